@@ -1,0 +1,1 @@
+//! Solves take-away games from their rules, with proofs for all sizes.

@@ -1,0 +1,1 @@
+//! Internal to pilewise, with no stable API: the verifier of laws and certificates.

@@ -1,0 +1,1 @@
+//! Internal to pilewise, with no stable API: exact search.
