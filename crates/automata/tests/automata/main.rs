@@ -1,0 +1,5 @@
+//! Automata and their counts, against plain arithmetic.
+
+mod against_arithmetic;
+mod random;
+mod solutions;
