@@ -109,6 +109,11 @@ impl Budget {
         self.tally.spent.load(Relaxed)
     }
 
+    /// What is left of the allowance: close to `u64::MAX` where there is none.
+    pub fn work_left(&self) -> u64 {
+        self.work_limit.saturating_sub(self.spent())
+    }
+
     /// Looks at every limit. It reads the clock, so inner loops use a [`Meter`].
     pub fn check(&self) -> Result<(), Stop> {
         if self.host.interrupted() {
@@ -140,7 +145,7 @@ impl Budget {
         let fastest = FASTEST_UNITS_PER_SECOND * self.threads() as f64;
         if units >= u64::MAX as f64 || units > fastest * self.seconds_left() {
             Err(Stop::Time)
-        } else if units > self.work_limit.saturating_sub(self.spent()) as f64 {
+        } else if units > self.work_left() as f64 {
             Err(Stop::Work)
         } else {
             Ok(())

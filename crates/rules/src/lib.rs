@@ -1,1 +1,35 @@
 //! Internal to pilewise, with no stable API: the rule language.
+//!
+//! Text becomes [`Rules`] and [`Question`]s. Binding the params gives a [`Game`], whose [`Core`]
+//! is what an [`Engine`] solves. This crate knows no engine.
+
+mod engine;
+mod eval;
+mod expr;
+mod fault;
+mod game;
+mod linear;
+mod lower;
+mod moves;
+mod position;
+mod rules;
+mod value;
+mod walk;
+
+pub use engine::{Attempt, Basis, Engine, Found, Measure, Period};
+pub use eval::{Arguments, Evaluator, Oracle, Reply, arith};
+pub use expr::{
+    Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Function, Logic, Query, Question, Type,
+    Var,
+};
+pub use fault::{Diagnostic, Fault, Origin, Result, Span};
+pub use game::{Core, Game, Move, Step};
+pub use linear::Linear;
+pub use lower::{Floors, Trend};
+pub use moves::Successor;
+pub use position::{Numbers, Outcome, Part, Position};
+pub use rules::{
+    Action, Amounts, Effect, Goal, Last, Line, Memory, Objective, Once, Param, Piles, Player, Reaching,
+    Rules, Target, Touched, Verdict, same_name,
+};
+pub use value::{Int, MAX_BITS, MAX_DIGITS, Members, Progression, Set, Value, write_items};

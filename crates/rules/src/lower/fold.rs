@@ -1,0 +1,55 @@
+//! Works out the parts of an expression that are constant.
+
+use pilewise_budget::Budget;
+
+use crate::{Evaluator, Expr, ExprKind, Fault, Logic, Result, Value};
+
+impl Expr {
+    /// A constant part that fails is left as it is: its error counts only if it is ever reached.
+    pub fn fold(&mut self, budget: &Budget) -> Result<()> {
+        let mut children = self.children_mut().into_iter();
+        let first = children
+            .next()
+            .map(|first| first.fold(budget).map(|()| first.as_const().cloned()))
+            .transpose()?;
+        // A constant condition decides which side is evaluated at all.
+        let decided = match (&self.kind, first.flatten()) {
+            (ExprKind::If(_, yes, no), Some(Value::Truth(holds))) => Some(if holds { yes } else { no }),
+            (ExprKind::Logic(op @ (Logic::And | Logic::Or), left, right), Some(Value::Truth(holds)))
+                if right.ty == crate::Type::Truth =>
+            {
+                Some(if holds == (*op == Logic::And) { right } else { left })
+            }
+            _ => None,
+        };
+        if let Some(side) = decided {
+            *self = Self::clone(side);
+            return self.fold(budget);
+        }
+        for child in self.children_mut().into_iter().skip(1) {
+            child.fold(budget)?;
+        }
+        let is_closed = match &self.kind {
+            ExprKind::Const(_) | ExprKind::Var(_) | ExprKind::Query(_) => false,
+            ExprKind::Form(_) => self.free_vars().is_empty() && !self.has_query() && !self.has_long_form(),
+            _ => self.children().iter().all(|child| child.as_const().is_some()),
+        };
+        if is_closed {
+            match Evaluator::new(budget).value(self) {
+                Ok(value) => *self = Self::constant(value, self.span),
+                Err(Fault::Stop(stop)) => return Err(stop.into()),
+                Err(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Such a form may have a better way than enumeration, or may never be reached.
+    fn has_long_form(&self) -> bool {
+        const LONG: f64 = 1e7;
+        let is_long = |domain: &Self| {
+            domain.as_const().and_then(Value::as_set).is_some_and(|set| set.size_at_least() > LONG)
+        };
+        self.any(&mut |part| matches!(&part.kind, ExprKind::Form(form) if form.binders.iter().any(|binder| is_long(&binder.domain))))
+    }
+}

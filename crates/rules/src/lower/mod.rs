@@ -1,0 +1,96 @@
+//! From rules as typed to the core form that engines read.
+
+mod bounds;
+mod fold;
+mod guards;
+mod shorthand;
+mod trend;
+
+use pilewise_budget::Budget;
+
+pub use trend::{Floors, Trend};
+
+use crate::{Core, Effect, Expr, Game, Line, Move, Objective, Result, Step, Target, Value, Var};
+
+/// Shorthands bind an index, an amount and a place to split.
+const SHORTHAND_SLOTS: usize = 3;
+
+struct Lowering<'a> {
+    game: &'a Game,
+    budget: &'a Budget,
+}
+
+pub(crate) fn core(game: &Game, budget: &Budget) -> Result<Core> {
+    let (rules, lowering) = (&game.rules, Lowering { game, budget });
+    let mut moves = Vec::new();
+    for (index, line) in rules.lines.iter().enumerate() {
+        for mut rule in lowering.line(line, index)? {
+            budget.spend(1000)?;
+            guards::hoist(&mut rule.steps);
+            bounds::limit_binders(&mut rule)?;
+            moves.push(rule);
+        }
+    }
+    let (mut reaching, mut goal) = (rules.reaching.clone(), rules.goal.clone());
+    for end in &mut reaching {
+        end.condition = lowering.fold(&end.condition)?;
+    }
+    if let Some(goal) = &mut goal {
+        goal.until = goal.until.as_ref().map(|until| lowering.fold(until)).transpose()?;
+        if let Objective::Final(value) = &mut goal.objective {
+            *value = lowering.fold(value)?;
+        }
+    }
+    let openings =
+        rules.memories.iter().map(|memory| lowering.fold(&memory.opening)).collect::<Result<_>>()?;
+    let slots = rules.slots + SHORTHAND_SLOTS;
+    Ok(Core { rules: rules.clone(), params: game.params.to_vec(), moves, openings, reaching, goal, slots })
+}
+
+impl Lowering<'_> {
+    fn fold(&self, expr: &Expr) -> Result<Expr> {
+        let mut expr = expr.clone();
+        expr.substitute(&|var| match var {
+            Var::Param(param) => {
+                Some(Expr::constant(self.game.params[param].clone(), crate::Span::default()))
+            }
+            _ => None,
+        });
+        expr.fold(self.budget)?;
+        bounds::check_forms_end(&expr)?;
+        Ok(expr)
+    }
+
+    fn line(&self, line: &Line, index: usize) -> Result<Vec<Move>> {
+        let mut steps = Vec::new();
+        for binder in &line.binders {
+            steps.push(Step::Bind(crate::Binder { domain: self.fold(&binder.domain)?, ..binder.clone() }));
+        }
+        if let Some(condition) = &line.condition {
+            let condition = self.fold(condition)?;
+            match condition.as_const() {
+                Some(Value::Truth(false)) => return Ok(Vec::new()),
+                Some(Value::Truth(true)) => {}
+                _ => steps.extend(condition.conjuncts().into_iter().cloned().map(Step::Guard)),
+            }
+        }
+        let score = line.score.as_ref().map(|score| self.fold(score)).transpose()?;
+        let effect = Effect::Assign(Vec::new());
+        self.spell_out(line, Move { player: line.player, steps, effect, spends: None, score, line: index })
+    }
+
+    fn effect(&self, effect: &Effect) -> Result<Effect> {
+        Ok(match effect {
+            Effect::Leave(items) => {
+                Effect::Leave(items.iter().map(|item| self.fold(item)).collect::<Result<_>>()?)
+            }
+            Effect::Assign(assignments) => {
+                let fold = |(target, value): &(Target, Expr)| match target {
+                    Target::Cell(index) => Ok((Target::Cell(self.fold(index)?), self.fold(value)?)),
+                    _ => Ok((target.clone(), self.fold(value)?)),
+                };
+                Effect::Assign(assignments.iter().map(fold).collect::<Result<_>>()?)
+            }
+        })
+    }
+}

@@ -1,0 +1,143 @@
+//! The plain generator of moves, at any size. Engines compile faster ones.
+
+use std::ops::ControlFlow;
+
+use pilewise_budget::Budget;
+use smallvec::{SmallVec, smallvec};
+
+use crate::eval::place_among;
+use crate::{Core, Diagnostic, Effect, Evaluator, Expr, Int, Move, Part, Position, Result, Step, Target};
+
+/// One legal move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Successor {
+    /// With the other player to move, unless there is only one.
+    pub position: Position,
+    /// Which part was played. What it became stands in its place.
+    pub part: usize,
+    /// 0 where the move has no score.
+    pub score: Int,
+}
+
+type Parts = SmallVec<[Part; 1]>;
+type Flow = Result<ControlFlow<()>>;
+
+impl Core {
+    /// Calls `visit` for each legal move until it breaks. The same move may come more than once.
+    /// Endings are not looked at: see [`Core::reached`].
+    pub fn successors(
+        &self,
+        position: &Position,
+        budget: &Budget,
+        visit: &mut dyn FnMut(Successor) -> Flow,
+    ) -> Result<()> {
+        let turn = if self.goal.is_some() { position.turn } else { position.turn.other() };
+        for (index, part) in position.parts.iter().enumerate() {
+            let mut evaluator = Evaluator::new(budget).with_part(part);
+            for rule in
+                self.moves.iter().filter(|rule| rule.player.is_none_or(|player| player == position.turn))
+            {
+                // A fault of the visitor's own did not arise at this position.
+                let mut visited = Ok(ControlFlow::Continue(()));
+                let walked = walk(&mut evaluator, &rule.steps, &mut |evaluator| {
+                    let Some((replacement, score)) = apply(evaluator, rule, part)? else {
+                        return Ok(ControlFlow::Continue(()));
+                    };
+                    evaluator.meter.tick(16 * position.parts.len() as u64)?;
+                    let (before, after) = (&position.parts[..index], &position.parts[index + 1..]);
+                    let parts =
+                        before.iter().cloned().chain(replacement).chain(after.iter().cloned()).collect();
+                    visited = visit(Successor { position: Position { parts, turn }, part: index, score });
+                    Ok(*visited.as_ref().unwrap_or(&ControlFlow::Break(())))
+                });
+                let _ = self.at(part, walked)?;
+                if visited?.is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether play stops here, by a `reaching` line or a goal's `until`, even if moves are left.
+    pub fn is_over(&self, position: &Position, budget: &Budget) -> Result<bool> {
+        match (self.goal.as_ref().and_then(|goal| goal.until.as_ref()), position.parts.as_slice()) {
+            (Some(until), [part]) => self.at(part, Evaluator::new(budget).with_part(part).truth(until)),
+            _ => Ok(self.reached(position, budget)?.is_some()),
+        }
+    }
+}
+
+fn walk<'a>(
+    evaluator: &mut Evaluator<'a>,
+    steps: &[Step],
+    bottom: &mut dyn FnMut(&mut Evaluator<'a>) -> Flow,
+) -> Flow {
+    for (index, step) in steps.iter().enumerate() {
+        match step {
+            Step::Guard(condition) if evaluator.truth(condition)? => {}
+            Step::Guard(_) => return Ok(ControlFlow::Continue(())),
+            Step::Bind(binder) => {
+                let domain = evaluator.value(&binder.domain)?;
+                return evaluator.bind_each(binder, &domain, &mut |evaluator| {
+                    walk(evaluator, &steps[index + 1..], bottom)
+                });
+            }
+        }
+    }
+    bottom(evaluator)
+}
+
+/// What `old` becomes and the score, or `None` if the move is not legal.
+fn apply(evaluator: &mut Evaluator, rule: &Move, old: &Part) -> Result<Option<(Parts, Int)>> {
+    let mut new = old.clone();
+    evaluator.meter.tick(16 + (old.piles.len() + old.used.len()) as u64)?;
+    if let Some(amount) = &rule.spends {
+        let amount = evaluator.number(amount)?;
+        let Err(place) = new.used.binary_search(&amount) else { return Ok(None) };
+        new.used.insert(place, amount);
+    }
+    let parts: Parts = match &rule.effect {
+        Effect::Assign(assignments) => {
+            assign(evaluator, assignments, old, &mut new)?;
+            smallvec![new]
+        }
+        Effect::Leave(items) => {
+            let heaps = evaluator.numbers(items)?;
+            heaps.into_iter().map(|heap| Part { piles: smallvec![heap], ..new.clone() }).collect()
+        }
+    };
+    if parts.iter().flat_map(|part| &part.piles).any(Int::is_negative) {
+        return Ok(None);
+    }
+    let score = rule.score.as_ref().map_or(Ok(Int::ZERO), |score| evaluator.number(score))?;
+    Ok(Some((parts, score)))
+}
+
+fn assign(
+    evaluator: &mut Evaluator,
+    assignments: &[(Target, Expr)],
+    old: &Part,
+    new: &mut Part,
+) -> Result<()> {
+    let mut cells = SmallVec::<[usize; 4]>::new();
+    for (target, value) in assignments {
+        match target {
+            Target::Pile(pile) => new.piles[*pile] = evaluator.number(value)?,
+            Target::Memory(memory) => new.memories[*memory] = evaluator.number(value)?,
+            Target::Row => new.piles = evaluator.numbers(std::slice::from_ref(value))?,
+            Target::Cell(index) => {
+                let length = old.piles.len().min(new.piles.len());
+                let cell = place_among(&evaluator.number(index)?, length, index.span)?;
+                if cells.contains(&cell) {
+                    let message = format!("this move assigns the pile at index {} twice", cell + 1);
+                    let help = "keep the indices apart, as with `if i != j`";
+                    return Err(Diagnostic::new(message).at(index.span).help(help).into());
+                }
+                cells.push(cell);
+                new.piles[cell] = evaluator.number(value)?;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,87 @@
+//! Ways to go through the parts of an expression.
+
+use crate::{Expr, ExprKind, FormKind, Var};
+
+/// One body serves both kinds of borrow.
+macro_rules! children {
+    ($kind:expr, $iter:ident $(, $mut:tt)?) => {
+        match $kind {
+            ExprKind::Const(_) | ExprKind::Var(_) => vec![],
+            ExprKind::Not(only) => vec![only],
+            ExprKind::Arith(_, a, b)
+            | ExprKind::Compare(_, a, b)
+            | ExprKind::Logic(_, a, b)
+            | ExprKind::In(a, b)
+            | ExprKind::Index(a, b) => vec![a, b],
+            ExprKind::If(a, b, c) => vec![a, b, c],
+            ExprKind::Range { from, to, step } => {
+                std::iter::once(from).chain(to).chain(step).map(|part| &$($mut)? **part).collect()
+            }
+            ExprKind::SetOf(items) | ExprKind::Tuple(items) | ExprKind::Call(_, items) => items.$iter().collect(),
+            ExprKind::Form(form) => {
+                let mut parts = Vec::new();
+                if let FormKind::Nth(place) = &$($mut)? form.kind {
+                    parts.push(place);
+                }
+                for binder in form.binders.$iter() {
+                    parts.push(&$($mut)? binder.domain);
+                    parts.extend(binder.until.$iter());
+                }
+                parts.extend(form.filter.$iter());
+                parts.push(&$($mut)? form.body);
+                parts
+            }
+            ExprKind::Query(query) => {
+                let named = query.settings.$iter().chain(query.memories.$iter());
+                query.position.$iter().chain(named.map(|(_, value)| value)).collect()
+            }
+        }
+    };
+}
+
+impl Expr {
+    pub fn children(&self) -> Vec<&Self> {
+        children!(&self.kind, iter)
+    }
+
+    pub fn children_mut(&mut self) -> Vec<&mut Self> {
+        children!(&mut self.kind, iter_mut, mut)
+    }
+
+    /// Whether `test` holds for this expression or any part of it.
+    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self) || self.children().into_iter().any(|child| child.any(test))
+    }
+
+    pub fn mentions(&self, var: Var) -> bool {
+        self.any(&mut |part| part.as_var() == Some(var))
+    }
+
+    pub fn has_query(&self) -> bool {
+        self.any(&mut |part| matches!(part.kind, ExprKind::Query(_)))
+    }
+
+    /// The names that it takes from outside, ascending and each once.
+    pub fn free_vars(&self) -> Vec<Var> {
+        let mut vars: Vec<Var> = self.as_var().into_iter().collect();
+        vars.extend(self.children().into_iter().flat_map(Self::free_vars));
+        if let ExprKind::Form(form) = &self.kind {
+            vars.retain(|var| form.binders.iter().all(|binder| *var != Var::Slot(binder.slot)));
+        }
+        vars.sort_unstable();
+        vars.dedup();
+        vars
+    }
+
+    /// Puts `replacement(var)` in the place of each name for which it gives one.
+    pub fn substitute(&mut self, replacement: &impl Fn(Var) -> Option<Self>) {
+        match self.as_var() {
+            Some(var) => {
+                if let Some(new) = replacement(var) {
+                    *self = Self { span: self.span, ..new };
+                }
+            }
+            None => self.children_mut().into_iter().for_each(|child| child.substitute(replacement)),
+        }
+    }
+}
