@@ -115,3 +115,13 @@ impl<T> Found<T> {
         Found { value: change(self.value), basis: self.basis }
     }
 }
+
+impl std::fmt::Display for Basis {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(match self {
+            Self::Computed => "computed",
+            Self::Proved => "proved",
+            Self::Conjectured => "conjectured",
+        })
+    }
+}

@@ -64,7 +64,7 @@ impl Game {
         let mut params = SmallVec::<[Value; 2]>::new();
         for (index, param) in rules.params.iter().enumerate() {
             let value = match settings.clone().rfind(|(set, _)| *set == index) {
-                Some((_, value)) => fit_param(&param.name, param.default.ty, value, budget)?,
+                Some((_, value)) => param.fit(value, budget)?,
                 None => Evaluator::new(budget).with_params(&params).value(&param.default)?,
             };
             params.push(value);
@@ -78,8 +78,10 @@ impl Game {
     }
 }
 
+impl crate::Param {
 /// The rules were checked for the default's type, so a setting must have it too.
-fn fit_param(name: &str, ty: Type, value: &Value, budget: &Budget) -> Result<Value> {
+pub fn fit(&self, value: &Value, budget: &Budget) -> Result<Value> {
+let (name, ty) = (&self.name, self.default.ty);
     match (ty, value) {
         (Type::Set, Value::Int(_)) => Ok(Set::of(vec![value.clone()], budget)?.into()),
         (Type::Set, Value::List(items) | Value::Tuple(items)) => Ok(Set::of(items.to_vec(), budget)?.into()),
@@ -95,4 +97,5 @@ fn fit_param(name: &str, ty: Type, value: &Value, budget: &Budget) -> Result<Val
             Err(Diagnostic::new(message).help(format!("give it {wanted}, such as `{example}`")).into())
         }
     }
+}
 }

@@ -32,4 +32,4 @@ pub use rules::{
     Action, Amounts, Effect, Goal, Last, Line, Memory, Objective, Once, Param, Piles, Player, Reaching,
     Rules, Target, Touched, Verdict, same_name,
 };
-pub use value::{Int, MAX_BITS, MAX_DIGITS, Members, Progression, Set, Value, write_items};
+pub use value::{Int, MAX_BITS, MAX_DIGITS, Members, Progression, Set, Value, join_touching, write_items};

@@ -6,7 +6,7 @@ use pilewise_budget::Budget;
 use smallvec::{SmallVec, smallvec};
 
 use crate::eval::place_among;
-use crate::{Core, Diagnostic, Effect, Evaluator, Expr, Int, Move, Part, Position, Result, Step, Target};
+use crate::{Arith, ExprKind, Floors, Var, Core, Diagnostic, Effect, Evaluator, Expr, Int, Move, Part, Position, Result, Step, Target};
 
 /// One legal move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +22,33 @@ pub struct Successor {
 type Parts = SmallVec<[Part; 1]>;
 type Flow = Result<ControlFlow<()>>;
 
+impl Successor {
+    /// What the part that was played became.
+    pub fn replacement(&self, from: &Position) -> &[Part] {
+        let untouched_after = from.parts.len() - self.part - 1;
+        &self.position.parts[self.part..self.position.parts.len() - untouched_after]
+    }
+}
+
 impl Core {
+    /// Whether every move plainly lowers the total of the piles, so that play must end.
+    pub fn always_shrinks(&self) -> bool {
+        self.moves.iter().all(|rule| {
+            let Effect::Assign(assignments) = &rule.effect else { return false };
+            let floors = Floors::after(&rule.steps);
+            let mut taken = Some(Int::ZERO);
+            for (target, value) in assignments {
+                let least = match (target, &value.kind) {
+                    (Target::Memory(_), _) => Some(Int::ZERO),
+                    (Target::Pile(pile), ExprKind::Arith(Arith::Sub, old, amount)) if old.as_var() == Some(Var::Pile(*pile)) => floors.of(amount),
+                    _ => None,
+                };
+                taken = taken.zip(least).map(|(taken, least)| taken + least);
+            }
+            taken.is_some_and(|taken| taken.is_positive())
+        })
+    }
+
     /// Calls `visit` for each legal move until it breaks. The same move may come more than once.
     /// Endings are not looked at: see [`Core::reached`].
     pub fn successors(

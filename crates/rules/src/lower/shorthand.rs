@@ -1,5 +1,7 @@
 //! Spells out `take`, `add`, `split` and `octal` as core moves.
 
+use pilewise_budget::Budget;
+
 use super::{Floors, Lowering};
 use crate::{
     Action, Amounts, Arith, Binder, Builtin, Compare, Diagnostic, Effect, Expr, ExprKind, Form, FormKind,
@@ -42,12 +44,7 @@ impl Lowering<'_> {
                 choices.push(item);
                 continue;
             };
-            let set =
-                Set::of(value.as_list().map_or_else(|| vec![value.clone()], <[Value]>::to_vec), self.budget)?;
-            for end in [set.least(), set.greatest()].into_iter().flatten() {
-                check_amount(&end, item.span)?;
-            }
-            constants.push(set.into());
+            constants.push(Set::of_amounts(value, item.span, self.budget)?.into());
         }
         let merged = Set::of(constants, self.budget)?;
         if let (false, Some(first), Some(last)) = (merged.is_empty(), items.first(), items.last()) {
@@ -136,13 +133,7 @@ impl Lowering<'_> {
                 self.name(Name::Amount, choice.span)
             }
         };
-        let mut floors = Floors::default();
-        for step in &head.steps {
-            if let Step::Bind(binder) = step {
-                floors.bind(binder.slot, &binder.domain);
-            }
-        }
-        if !floors.of(&amount).is_some_and(|floor| floor.is_positive()) {
+        if !Floors::after(&head.steps).of(&amount).is_some_and(|floor| floor.is_positive()) {
             head.steps.push(Step::Guard(amount.clone().compare(Compare::Ge, Expr::number(1, choice.span))));
         }
         amount
@@ -210,6 +201,19 @@ impl Lowering<'_> {
 
 fn heap(span: Span) -> Expr {
     Expr::var(Var::Pile(0), span)
+}
+
+impl Set {
+    /// The amounts that a constant item of a `take` stands for. Each must be at least 1.
+    pub fn of_amounts(item: &Value, span: Span, budget: &Budget) -> Result<Self> {
+        let set = match item {
+            Value::Set(set) => Self::clone(set),
+            Value::List(items) | Value::Tuple(items) => Self::of(items.to_vec(), budget)?,
+            _ => Self::Listed(vec![item.clone()]),
+        };
+        [set.least(), set.greatest()].iter().flatten().try_for_each(|end| check_amount(end, span))?;
+        Ok(set)
+    }
 }
 
 fn check_amount(amount: &Value, span: Span) -> Result<()> {

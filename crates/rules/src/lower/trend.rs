@@ -1,6 +1,6 @@
 //! How an expression changes as one name grows.
 
-use crate::{Arith, Builtin, Compare, Expr, ExprKind, Int, Set, Type, Value, Var};
+use crate::{Arith, Builtin, Compare, Expr, ExprKind, Int, Set, Step, Type, Value, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trend {
@@ -49,6 +49,18 @@ impl Trend {
 pub struct Floors(Vec<(Var, Int)>);
 
 impl Floors {
+    /// What holds at the bottom of `steps`.
+    pub fn after(steps: &[Step]) -> Self {
+        let mut floors = Self::default();
+        for step in steps {
+            match step {
+                Step::Bind(binder) => floors.bind(binder.slot, &binder.domain),
+                Step::Guard(guard) => floors.assume(guard),
+            }
+        }
+        floors
+    }
+
     /// Notes that `slot` is a member of `domain`.
     pub fn bind(&mut self, slot: usize, domain: &Expr) {
         if let Some(floor) = self.of_members(domain) {

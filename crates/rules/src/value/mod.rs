@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub use int::{Int, MAX_BITS, MAX_DIGITS};
 pub use members::Members;
 pub(crate) use numbers::divisors;
-pub use set::{Progression, Set};
+pub use set::{Progression, Set, join_touching};
 
 use crate::Type;
 

@@ -68,6 +68,9 @@ impl Set {
 
     /// The set `{items}`: an item that is a set is merged in.
     pub fn of(items: Vec<Value>, budget: &Budget) -> Result<Self> {
+        if let [Value::Set(only)] = items.as_slice() {
+            return Ok(Self::clone(only));
+        }
         let (mut listed, mut parts) = (Vec::new(), Vec::new());
         for item in items {
             match item {
@@ -194,6 +197,33 @@ impl Set {
             _ => return None,
         };
         runs.sort_unstable();
+        join_touching(&mut runs);
+        Some(runs) => {
+                    Some(runs.iter().fold(Int::ZERO, |size, (first, last)| size + (last - first) + 1))
+                }
+                None => {
+                    meter.budget().afford(self.size_at_least())?;
+                    let count =
+                        self.members().try_fold(0_u64, |count, _| meter.tick(8).map(|()| count + 1))?;
+                    Some(count.into())
+                }
+            },
+        })
+    }
+
+    /// A finite set of numbers as ascending runs `first..last` that neither touch nor overlap.
+    /// `None` for other sets, and where a stepped range would have to be spelt out.
+    pub fn runs(&self) -> Option<Vec<(Int, Int)>> {
+        let mut runs: Vec<(Int, Int)> = match self {
+            Self::Listed(members) => members
+                .iter()
+                .map(|member| member.as_int().map(|n| (n.clone(), n.clone())))
+                .collect::<Option<_>>()?,
+            Self::Range(range) if range.step == Int::ONE => vec![(range.first.clone(), range.last.clone()?)],
+            Self::Union(parts) => parts.iter().map(Self::runs).collect::<Option<Vec<_>>>()?.concat(),
+            _ => return None,
+        };
+        runs.sort_unstable();
         runs.dedup_by(|next, run| {
             let joins = next.0 <= &run.1 + 1;
             if joins && next.1 > run.1 {
@@ -234,6 +264,17 @@ impl Set {
             _ => false,
         })
     }
+}
+
+/// Merges sorted runs `first..last` that touch or overlap.
+pub fn join_touching(runs: &mut Vec<(Int, Int)>) {
+    runs.dedup_by(|next, run| {
+        let joins = next.0 <= &run.1 + 1;
+        if joins && next.1 > run.1 {
+            run.1 = next.1.clone();
+        }
+        joins
+    });
 }
 
 /// Merges the ranges of step 1 that touch, and drops repeated parts.
