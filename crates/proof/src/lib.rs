@@ -1,1 +1,28 @@
 //! Internal to pilewise, with no stable API: the verifier of laws and certificates.
+//!
+//! Rules become a [`LinearGame`]. A [`Chart`] lays its positions on tracks, giving a [`TrackGame`], and an
+//! [`Order`] shows that play ends. [`find_flaw`] then decides whether an automaton accepts just the lost
+//! positions. Nothing here finds a chart, an order or an automaton, and nothing here searches a game.
+
+mod arena;
+mod chart;
+mod decide;
+mod kernel;
+mod layout;
+mod linear_game;
+mod obstacle;
+mod order;
+mod pairs;
+mod track_game;
+mod translate;
+
+pub use arena::{Arena, MoveAutomaton};
+pub use chart::{Axis, Chart};
+pub use decide::{example, needed_numeration};
+pub use kernel::{Flaw, find_flaw};
+pub use layout::Layout;
+pub use linear_game::{LinearGame, LinearMove, check_has_no_draws, opening_memories};
+pub use obstacle::{Obstacle, Result};
+pub use order::Order;
+pub use track_game::{Misfit, TrackGame, TrackMove};
+pub use translate::{Clause, Queries, Translator};

@@ -1,0 +1,35 @@
+//! Decides formulas over the natural numbers.
+
+use num_bigint::BigInt;
+use pilewise_automata::{Failure, Formula, Numeration, Solutions};
+use pilewise_budget::Budget;
+
+/// The simplest numeration that the predicates in `formulas` call for, if they have any.
+pub fn needed_numeration<'a>(
+    formulas: impl IntoIterator<Item = &'a Formula>,
+) -> Result<Option<Numeration>, Failure> {
+    let mut needs =
+        formulas.into_iter().flat_map(Formula::predicates).map(|predicate| predicate.numeration());
+    match needs.next() {
+        None => Ok(None),
+        Some(Some(first)) if needs.all(|need| need == Some(first)) => Ok(Some(first)),
+        Some(_) => Err(Failure::WrongNumeration),
+    }
+}
+
+/// Natural numbers that satisfy `formula`, one for each of the first `vars` variables, if there are any.
+pub fn example(formula: &Formula, vars: usize, budget: &Budget) -> Result<Option<Vec<BigInt>>, Failure> {
+    if let Formula::Or(cases) = formula {
+        return cases.iter().find_map(|case| example(case, vars, budget).transpose()).transpose();
+    }
+    let free: Vec<_> = formula.free_vars().into_iter().collect();
+    let numeration = needed_numeration([formula])?.unwrap_or(Numeration::BINARY);
+    let Some(least) = Solutions::new(formula, &free, numeration, budget)?.least(budget)? else {
+        return Ok(None);
+    };
+    let mut values = vec![BigInt::ZERO; vars];
+    for (var, value) in free.into_iter().zip(least) {
+        values[var.0] = value.into();
+    }
+    Ok(Some(values))
+}
