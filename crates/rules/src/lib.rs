@@ -3,6 +3,7 @@
 //! Text becomes [`Rules`] and [`Question`]s. Binding the params gives a [`Game`], whose [`Core`]
 //! is what an [`Engine`] solves. This crate knows no engine.
 
+mod check;
 mod engine;
 mod eval;
 mod expr;
@@ -13,9 +14,11 @@ mod lower;
 mod moves;
 mod position;
 mod rules;
+mod syntax;
 mod value;
 mod walk;
 
+pub use check::{Input, parse_binders, parse_question, parse_rules, parse_value};
 pub use engine::{Attempt, Basis, Engine, Found, Measure, Period};
 pub use eval::{Arguments, Evaluator, Oracle, Reply, arith};
 pub use expr::{
@@ -32,4 +35,5 @@ pub use rules::{
     Action, Amounts, Effect, Goal, Last, Line, Memory, Objective, Once, Param, Piles, Player, Reaching,
     Rules, Target, Touched, Verdict, same_name,
 };
+pub use syntax::{Level, closest, decode};
 pub use value::{Int, MAX_BITS, MAX_DIGITS, Members, Progression, Set, Value, join_touching, write_items};

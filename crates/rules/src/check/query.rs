@@ -1,0 +1,202 @@
+//! Checks the calls that ask about the game.
+
+use super::checker::{Checker, Context, Typed};
+use super::declarations::player;
+use super::names::Entry;
+use super::ty::Ty;
+use crate::syntax::ast::{Call, Definition, Node};
+use crate::syntax::{Parsed, did_you_mean, mistake};
+use crate::{Diagnostic, Expr, ExprKind, Function, Last, Query, Rules, Span, Type, same_name};
+
+pub const QUERIES: &[(&str, Function)] = &[
+    ("win", Function::Win),
+    ("lose", Function::Lose),
+    ("draw", Function::Draw),
+    ("grundy", Function::Grundy),
+    ("winning_moves", Function::WinningMoves),
+    ("takes", Function::Takes),
+    ("length", Function::Length),
+    ("best", Function::Best),
+    ("period", Function::Period),
+    ("preperiod", Function::Preperiod),
+];
+
+impl Rules {
+    /// Checks that `function` means something in this game.
+    pub fn check_function(&self, function: Function) -> Result<(), Diagnostic> {
+        let name = QUERIES.iter().find(|(_, known)| *known == function).map_or("", |(name, _)| name);
+        let (message, help): (String, _) = match function {
+            Function::Param(_) => return Ok(()),
+            Function::Best if self.goal.is_some() || self.is_scored() => return Ok(()),
+            Function::Best => (
+                "`best` needs a goal, and this game has none".into(),
+                "ask `win`, `takes` or `winning_moves`; or add `minimize`, `maximize` or a `score` to the rules",
+            ),
+            _ if self.goal.is_some() => (
+                format!("`{name}` needs two players, and this game has one"),
+                "a game with `minimize` or `maximize` has one player, so ask `best`",
+            ),
+            Function::Grundy if !self.has_grundy_values() => (
+                format!("a game with {} has no Grundy values", self.obstacle_to_grundy_values()),
+                "they need `last wins`, the same moves for both players, no `reaching` and no scores; ask `win` or `lose`",
+            ),
+            Function::Length if self.is_scored() => (
+                "`length` has no meaning in a scored game, where nobody hurries".into(),
+                "ask `best` for the margin, or `win` for the outcome",
+            ),
+            Function::Period | Function::Preperiod if !self.is_one_pile() => (
+                format!("`{name}` is for games of one pile"),
+                "test a period with `check`, as in `check lose(a, b) iff lose(a + 2, b) for a in 1.., b in 1..`",
+            ),
+            _ => return Ok(()),
+        };
+        Err(Diagnostic::new(message).help(help))
+    }
+
+    fn obstacle_to_grundy_values(&self) -> &'static str {
+        match () {
+            () if self.last == Last::Loses => "`last loses`",
+            () if self.is_partisan() => "different moves for the players",
+            () if self.is_scored() => "scores",
+            () => "`reaching`",
+        }
+    }
+}
+
+impl Checker<'_> {
+    #[inline(never)]
+    pub fn query(&mut self, function: Function, call: &Call, span: Span) -> Parsed<Typed> {
+        let Context::Question(rules) = self.context else {
+            let message = format!("`{}` can be used only in a question", call.name.key);
+            return mistake(call.name.span, message, "only piles, memories and params decide a move; `size` counts a list");
+        };
+        rules.check_function(function).map_err(|error| error.at(call.name.span))?;
+        let mut query = blank(function);
+        for node in &call.arguments {
+            query.position.push(self.piles(node)?);
+        }
+        for named in &call.named {
+            self.named_argument(rules, named, &mut query)?;
+        }
+        self.check_position(rules, &query, call, span)?;
+        self.add_settings_in_scope(&mut query, span)?;
+        let ty = match function {
+            Function::Win | Function::Lose | Function::Draw => Ty::Truth,
+            Function::Takes => Ty::set(Ty::Number),
+            Function::WinningMoves if rules.pile_count() > Some(1) => Ty::list(Ty::list(Ty::Number)),
+            Function::WinningMoves => Ty::list(Ty::Unknown(1)),
+            _ => Ty::Number,
+        };
+        Ok(Typed::new(ExprKind::Query(query), ty, span))
+    }
+
+    /// The value of a param whose default follows the params that are set in scope.
+    pub fn param_query(&mut self, index: usize, param: Typed) -> Parsed<Typed> {
+        let mut query = blank(Function::Param(index));
+        self.add_settings_in_scope(&mut query, param.expr.span)?;
+        Ok(Typed::new(ExprKind::Query(query), param.ty, param.expr.span))
+    }
+
+    fn piles(&mut self, node: &Node) -> Parsed<Expr> {
+        let typed = self.numbers(node)?;
+        if matches!(typed.ty, Ty::Set(_)) { self.set_as_position(node, &typed.ty) } else { Ok(typed.expr) }
+    }
+
+    /// A set would drop equal heaps, and may be meant as many positions.
+    #[inline(never)]
+    fn set_as_position(&self, node: &Node, ty: &Ty) -> Parsed<Expr> {
+        let set = self.quote(node.span);
+        let help = format!("write `list win(n) for n in {set}` for each in turn, or `win(list n in {set})` for one position");
+        self.mismatch(node, ty, "a position", help)
+    }
+
+    #[inline(never)]
+    fn named_argument(&mut self, rules: &Rules, named: &Definition, query: &mut Query) -> Parsed<()> {
+        let Definition { name, value } = named;
+        let memory = rules.memories.iter().position(|memory| same_name(&memory.name, &name.key));
+        let repeated = if let Some(index) = rules.param_named(&name.key) {
+            let given = self.infer(value)?;
+            self.check_setting(name, &Ty::of(rules.params[index].default.ty, Ty::Number), &given.ty)?;
+            insert(&mut query.settings, index, given.expr)
+        } else if let Some(index) = memory {
+            insert(&mut query.memories, index, self.number(value)?)
+        } else {
+            query.starter.replace(self.starter(rules, named)?).is_some()
+        };
+        if repeated { mistake(name.span, "this name is already given a value", "keep one of the two") } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn starter(&self, rules: &Rules, Definition { name, value }: &Definition) -> Parsed<crate::Player> {
+        if name.key != "starter" {
+            let params = rules.params.iter().map(|param| &*param.name);
+            let known = params.chain(rules.memories.iter().map(|memory| &*memory.name)).chain(["starter"]);
+            let otherwise = "give piles in order and without names, as in `win(3, 5)`; declare a param with `param`";
+            let help = did_you_mean(&name.key, known).unwrap_or(otherwise.into());
+            return mistake(name.span, format!("there is no param or memory `{}`", self.quote(name.span)), help);
+        }
+        match value.as_name() {
+            _ if rules.goal.is_some() => mistake(name.span, "a game of one player has no starter", "leave it out"),
+            Some(name) => player(&rules.players, name),
+            None => mistake(value.span, "the starter is given by name", format!("write `starter = {}`", rules.players[1])),
+        }
+    }
+
+    #[inline(never)]
+    fn check_position(&self, rules: &Rules, query: &Query, call: &Call, span: Span) -> Parsed<()> {
+        let name = &call.name.key;
+        match (query.function, query.position.first()) {
+            (Function::Period | Function::Preperiod, None) => return Ok(()),
+            (Function::Period | Function::Preperiod, Some(first)) => {
+                return mistake(first.span, format!("`{name}` takes no position"), format!("write `{name}()`"));
+            }
+            (_, None) => {
+                let example = if rules.pile_count() == Some(2) { "3, 5" } else { "10" };
+                return mistake(span, format!("`{name}` needs a position"), format!("write it as `{name}({example})`"));
+            }
+            _ => {}
+        }
+        let spread = query.position.iter().flat_map(|item| match &item.kind {
+            ExprKind::Tuple(items) => items.as_slice(),
+            _ => std::slice::from_ref(item),
+        });
+        for pile in spread.clone() {
+            self.refuse_param_as_pile(rules, query, pile)?;
+        }
+        if spread.clone().all(|pile| pile.ty == Type::Number) {
+            let placed = |error: Diagnostic| if error.span.is_none() { error.at(span) } else { error };
+            rules.check_pile_count(spread.count()).map_err(placed)?;
+        }
+        Ok(())
+    }
+
+    /// In `list k in 1..9 where lose(k)`, the user may not know that `k` also changes the rules.
+    fn refuse_param_as_pile(&self, rules: &Rules, query: &Query, pile: &Expr) -> Parsed<()> {
+        let passed = |(index, entry): &&(usize, Entry)| {
+            pile.as_var() == Some(entry.var) && query.settings.iter().all(|(named, _)| named != index)
+        };
+        let Some((index, _)) = self.settings.iter().find(passed) else { return Ok(()) };
+        let name = &rules.params[*index].name;
+        let help = format!("choose another name for the pile; if both are meant, write `lose({name}, {name} = {name})`");
+        mistake(pile.span, format!("`{name}` is already a param, so binding it also changes the rules"), help)
+    }
+
+    fn add_settings_in_scope(&mut self, query: &mut Query, span: Span) -> Parsed<()> {
+        self.charge(self.settings.len(), span)?;
+        for (index, entry) in &self.settings {
+            if let Some(value) = entry.read(span) {
+                insert(&mut query.settings, *index, value.expr);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn blank(function: Function) -> Box<Query> {
+    Box::new(Query { function, position: vec![], settings: vec![], memories: vec![], starter: None })
+}
+
+/// Keeps `values` ascending by index. Returns true, and changes nothing, if the index is there.
+fn insert(values: &mut Vec<(usize, Expr)>, index: usize, value: Expr) -> bool {
+    values.binary_search_by_key(&index, |(known, _)| *known).map_err(|at| values.insert(at, (index, value))).is_ok()
+}
