@@ -79,23 +79,26 @@ impl Game {
 }
 
 impl crate::Param {
-/// The rules were checked for the default's type, so a setting must have it too.
-pub fn fit(&self, value: &Value, budget: &Budget) -> Result<Value> {
-let (name, ty) = (&self.name, self.default.ty);
-    match (ty, value) {
-        (Type::Set, Value::Int(_)) => Ok(Set::of(vec![value.clone()], budget)?.into()),
-        (Type::Set, Value::List(items) | Value::Tuple(items)) => Ok(Set::of(items.to_vec(), budget)?.into()),
-        _ if ty == value.ty() || ty == Type::Any => Ok(value.clone()),
-        _ => {
-            let (wanted, example) = match ty {
-                Type::Set => ("a set", "{1, 4}"),
-                Type::List => ("a list", "(1, 4)"),
-                Type::Truth => ("a truth value", "true"),
-                _ => ("a number", "3"),
-            };
-            let message = format!("the param `{name}` is {wanted}, but it was given {}", value.describe());
-            Err(Diagnostic::new(message).help(format!("give it {wanted}, such as `{example}`")).into())
+    /// The rules were checked for the default's type, so a setting must have it too.
+    pub fn fit(&self, value: &Value, budget: &Budget) -> Result<Value> {
+        let (name, ty) = (&self.name, self.default.ty);
+        match (ty, value) {
+            (Type::Set, Value::Int(_)) => Ok(Set::of(vec![value.clone()], budget)?.into()),
+            (Type::Set, Value::List(items) | Value::Tuple(items)) => {
+                Ok(Set::of(items.to_vec(), budget)?.into())
+            }
+            _ if ty == value.ty() || ty == Type::Any => Ok(value.clone()),
+            _ => {
+                let (wanted, example) = match ty {
+                    Type::Set => ("a set", "{1, 4}"),
+                    Type::List => ("a list", "(1, 4)"),
+                    Type::Truth => ("a truth value", "true"),
+                    _ => ("a number", "3"),
+                };
+                let message =
+                    format!("the param `{name}` is {wanted}, but it was given {}", value.describe());
+                Err(Diagnostic::new(message).help(format!("give it {wanted}, such as `{example}`")).into())
+            }
         }
     }
-}
 }

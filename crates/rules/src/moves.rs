@@ -6,7 +6,10 @@ use pilewise_budget::Budget;
 use smallvec::{SmallVec, smallvec};
 
 use crate::eval::place_among;
-use crate::{Arith, ExprKind, Floors, Var, Core, Diagnostic, Effect, Evaluator, Expr, Int, Move, Part, Position, Result, Step, Target};
+use crate::{
+    Arith, Core, Diagnostic, Effect, Evaluator, Expr, ExprKind, Floors, Int, Move, Part, Position, Result,
+    Step, Target, Var,
+};
 
 /// One legal move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,7 +43,11 @@ impl Core {
             for (target, value) in assignments {
                 let least = match (target, &value.kind) {
                     (Target::Memory(_), _) => Some(Int::ZERO),
-                    (Target::Pile(pile), ExprKind::Arith(Arith::Sub, old, amount)) if old.as_var() == Some(Var::Pile(*pile)) => floors.of(amount),
+                    (Target::Pile(pile), ExprKind::Arith(Arith::Sub, old, amount))
+                        if old.as_var() == Some(Var::Pile(*pile)) =>
+                    {
+                        floors.of(amount)
+                    }
                     _ => None,
                 };
                 taken = taken.zip(least).map(|(taken, least)| taken + least);

@@ -80,7 +80,11 @@ impl Checker<'_> {
             _ => (1..=1, "one number"),
         };
         if let Some(named) = call.named.first() {
-            return mistake(named.name.span, format!("`{name}` takes nothing by name"), format!("write it as `{example}`"));
+            return mistake(
+                named.name.span,
+                format!("`{name}` takes nothing by name"),
+                format!("write it as `{example}`"),
+            );
         }
         if !counts.contains(&call.arguments.len()) {
             return mistake(span, format!("`{name}` takes {wanted}"), format!("write it as `{example}`"));
@@ -91,7 +95,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn of_one_number(&self, call: &Call, span: Span) -> Parsed<Typed> {
         let name = &call.name.key;
-        let help = format!("give it more numbers; to look at all the piles, declare `piles h[]` and write `{name}(h)`");
+        let help = format!(
+            "give it more numbers; to look at all the piles, declare `piles h[]` and write `{name}(h)`"
+        );
         mistake(span, format!("`{name}` of one number is just that number"), help)
     }
 
@@ -99,8 +105,12 @@ impl Checker<'_> {
         let help = match key {
             _ if self.names.contains_key(key) => "write `*` for a product, or `[i]` for a member of a list",
             "sum" => "write `(sum x in h)` for the total of a list, or `(sum x*x for x in 1..9)`",
-            "count" | "smallest" | "largest" | "list" => return format!("write `({key} n in 1..9 where lose(n))`"),
-            "all" | "any" | "exists" => "write `(check C for x in S)` for all, or `(count x in S where C) > 0` for any",
+            "count" | "smallest" | "largest" | "list" => {
+                return format!("write `({key} n in 1..9 where lose(n))`");
+            }
+            "all" | "any" | "exists" => {
+                "write `(check C for x in S)` for all, or `(count x in S where C) > 0` for any"
+            }
             "len" => "did you mean `size`?",
             "sqrt" => "did you mean `isqrt`?",
             "sg" | "g" | "nimber" | "nim" => "did you mean `grundy`?",

@@ -62,7 +62,12 @@ impl<'a> Checker<'a> {
     }
 
     /// Runs `check` for parts that will be `levels` further from the root.
-    pub fn below<T>(&mut self, levels: usize, span: Span, check: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+    pub fn below<T>(
+        &mut self,
+        levels: usize,
+        span: Span,
+        check: impl FnOnce(&mut Self) -> Parsed<T>,
+    ) -> Parsed<T> {
         if self.depth + levels > MAX_DEPTH {
             return too_deep(span);
         }
@@ -77,7 +82,11 @@ impl<'a> Checker<'a> {
         self.copies += parts;
         if self.copies > MAX_COPIES {
             let message = "spelt out in full, this is over the limit of 1,000,000 parts";
-            return mistake(span, message, "shorten it, and write nested chains such as `a < b < c` with `and`");
+            return mistake(
+                span,
+                message,
+                "shorten it, and write nested chains such as `a < b < c` with `and`",
+            );
         }
         Ok(())
     }
@@ -118,7 +127,8 @@ impl<'a> Checker<'a> {
     }
 
     pub fn mismatch<T>(&self, node: &Node, found: &Ty, wanted: &str, help: impl Into<String>) -> Parsed<T> {
-        let message = format!("`{}` is {}, but {wanted} is needed here", self.quote(node.span), found.describe());
+        let message =
+            format!("`{}` is {}, but {wanted} is needed here", self.quote(node.span), found.describe());
         match found {
             Ty::Text => mistake(node.span, message, "a text can only be an answer"),
             Ty::Mixed(_) => mistake(node.span, message, "give both branches the same kind of value"),
@@ -132,7 +142,9 @@ impl<'a> Checker<'a> {
         let help = match found {
             Ty::Truth => format!("truth values never convert; write `(if {typed} then 1 else 0)`"),
             Ty::None => "`none` never converts; test for it with `== none`".into(),
-            _ => format!("go through its members with `for x in {typed}`, or use `size`, `min`, `max` or an index"),
+            _ => format!(
+                "go through its members with `for x in {typed}`, or use `size`, `min`, `max` or an index"
+            ),
         };
         self.mismatch(node, found, "a number", help)
     }
@@ -141,7 +153,9 @@ impl<'a> Checker<'a> {
     fn not_a_truth<T>(&self, node: &Node, found: &Ty) -> Parsed<T> {
         let typed = self.quote(node.span);
         let help = match found {
-            Ty::Number if node.as_number().is_some() => format!("compare something with it, as in `n == {typed}`"),
+            Ty::Number if node.as_number().is_some() => {
+                format!("compare something with it, as in `n == {typed}`")
+            }
             Ty::Number => format!("numbers never convert; write `{typed} != 0` or `{typed} == 0`"),
             Ty::None => "`none` never converts; test for it with `== none`".into(),
             _ => format!("write `x in {typed}` or `size({typed}) > 0`"),
@@ -153,8 +167,12 @@ impl<'a> Checker<'a> {
     pub fn not_a_collection<T>(&self, node: &Node, found: &Ty) -> Parsed<T> {
         let typed = self.quote(node.span);
         let help = match node.as_dashed() {
-            Some((from, to)) => format!("write the range as `{}..{}`", self.quote(from.span), self.quote(to.span)),
-            None if *found == Ty::Number => format!("write `1..{typed}` for a range, or `{{{typed}}}` for it alone"),
+            Some((from, to)) => {
+                format!("write the range as `{}..{}`", self.quote(from.span), self.quote(to.span))
+            }
+            None if *found == Ty::Number => {
+                format!("write `1..{typed}` for a range, or `{{{typed}}}` for it alone")
+            }
             None => "write a range such as `1..9`, or a set such as `{1, 4}`".into(),
         };
         self.mismatch(node, found, "a set or a list", help)

@@ -49,9 +49,11 @@ pub fn rules(text: &str, program: &Program, warnings: Vec<Diagnostic>) -> Parsed
 fn players(program: &Program) -> Parsed<[Arc<str>; 2]> {
     match &program.players {
         None => Ok(["first".into(), "second".into()]),
-        Some([first, second]) if first.key == second.key => {
-            mistake(second.span, format!("`{}` is already a player", second.text), "give the players different names")
-        }
+        Some([first, second]) if first.key == second.key => mistake(
+            second.span,
+            format!("`{}` is already a player", second.text),
+            "give the players different names",
+        ),
         Some([first, second]) => Ok([first.text.clone(), second.text.clone()]),
     }
 }
@@ -61,7 +63,8 @@ pub fn player(players: &[Arc<str>; 2], name: &Name) -> Parsed<Player> {
         [first, _] if same_name(first, &name.text) => Ok(Player::First),
         [_, second] if same_name(second, &name.text) => Ok(Player::Second),
         [first, second] => {
-            let help = format!("the players are `{first}` and `{second}`; a `players` line in the rules names them");
+            let help =
+                format!("the players are `{first}` and `{second}`; a `players` line in the rules names them");
             mistake(name.span, format!("there is no player `{}`", name.text), help)
         }
     }
@@ -87,7 +90,11 @@ impl Checker<'_> {
         let mut memories = Vec::new();
         for (ast::Definition { name, value }, per_heap) in &program.memories {
             if *per_heap && (is_row || pile_names.len() > 1) {
-                return mistake(name.span, "`per heap` is for games of one pile", "leave it out: all the piles share a memory");
+                return mistake(
+                    name.span,
+                    "`per heap` is for games of one pile",
+                    "leave it out: all the piles share a memory",
+                );
             }
             let opening = self.number(value)?;
             self.define(name, Ty::Number);
@@ -97,11 +104,19 @@ impl Checker<'_> {
         Ok((if is_row { Piles::Row(names.remove(0)) } else { Piles::Named(names) }, params, memories))
     }
 
-    fn declare_all<'n>(&mut self, names: impl Iterator<Item = &'n Name>, var: impl Fn(usize) -> Var) -> Parsed<()> {
+    fn declare_all<'n>(
+        &mut self,
+        names: impl Iterator<Item = &'n Name>,
+        var: impl Fn(usize) -> Var,
+    ) -> Parsed<()> {
         for (index, name) in names.enumerate() {
             if index == MAX_NAMES {
                 let message = format!("this is over the limit of {MAX_NAMES} names of one kind");
-                return mistake(name.span, message, "keep many piles in a row, `piles h[]`, and many constants in a list");
+                return mistake(
+                    name.span,
+                    message,
+                    "keep many piles in a row, `piles h[]`, and many constants in a list",
+                );
             }
             self.declare(name, Entry { var: var(index), ty: None })?;
         }
@@ -116,7 +131,12 @@ impl Checker<'_> {
         self.refuse_dashed_range(value)?;
         let default = self.infer(value)?;
         if matches!(default.ty, Ty::None | Ty::Mixed(_)) {
-            return self.mismatch(value, &default.ty, "a number or a set", "give it a default, as in `param k = 3`");
+            return self.mismatch(
+                value,
+                &default.ty,
+                "a number or a set",
+                "give it a default, as in `param k = 3`",
+            );
         }
         self.define(name, default.ty);
         Ok(Param { name: name.text.clone(), default: default.expr })

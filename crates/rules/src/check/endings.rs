@@ -24,7 +24,8 @@ impl Checker<'_> {
             Some(("moves", false)) => Objective::Moves,
             Some((_, false)) => Objective::Score,
             Some((word, true)) if !goal.objective.bracketed => {
-                let message = format!("`{word}` could be the name declared here, or the {word} of the whole play");
+                let message =
+                    format!("`{word}` could be the name declared here, or the {word} of the whole play");
                 let help = format!("write `({word})` for its final value, or rename it");
                 return mistake(goal.objective.span, message, help);
             }
@@ -51,14 +52,19 @@ pub fn check_agreement(rules: &Rules, program: &Program) -> Parsed<()> {
     }
     let declared = program.players.iter().flatten();
     if let Some(name) = declared.chain(program.lines.iter().filter_map(|line| line.player.as_ref())).next() {
-        let help = "remove the players' names; or, for two players who collect points, use `score` with no goal";
+        let help =
+            "remove the players' names; or, for two players who collect points, use `score` with no goal";
         return mistake(name.span, one_player, help);
     }
     match (&goal.objective, score) {
-        (Objective::Score, None) => mistake(goal.span, "no move has a score", "end a move with one, as in `take 1 score 5`"),
-        (Objective::Moves | Objective::Final(_), Some(score)) => {
-            mistake(score.span, "the goal does not use this score", "write `maximize score` or `minimize score`, or remove it")
+        (Objective::Score, None) => {
+            mistake(goal.span, "no move has a score", "end a move with one, as in `take 1 score 5`")
         }
+        (Objective::Moves | Objective::Final(_), Some(score)) => mistake(
+            score.span,
+            "the goal does not use this score",
+            "write `maximize score` or `minimize score`, or remove it",
+        ),
         _ => Ok(()),
     }
 }

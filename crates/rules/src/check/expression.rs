@@ -24,7 +24,9 @@ impl Checker<'_> {
             NodeKind::Tuple(items) => checker.tuple(items, span),
             NodeKind::Index(list, places) => checker.index(list, places),
             NodeKind::Call(call) => checker.call(call, span),
-            NodeKind::Form(form) => checker.form(form).map(|(form, ty)| Typed::new(ExprKind::Form(form), ty, span)),
+            NodeKind::Form(form) => {
+                checker.form(form).map(|(form, ty)| Typed::new(ExprKind::Form(form), ty, span))
+            }
         })?;
         // Through names, values could nest deeper than the brackets of any one expression.
         if typed.ty.depth() > MAX_BRACKETS {
@@ -37,7 +39,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn text(&self, text: Value, span: Span) -> Parsed<Typed> {
         match self.context {
-            Context::Rules => mistake(span, "a text can only be the answer to a question", "rules work with numbers"),
+            Context::Rules => {
+                mistake(span, "a text can only be the answer to a question", "rules work with numbers")
+            }
             _ => Ok(Typed::new(ExprKind::Const(text), Ty::Text, span)),
         }
     }
@@ -51,14 +55,20 @@ impl Checker<'_> {
     fn negation(&mut self, inner: &Node, span: Span) -> Parsed<Typed> {
         Ok(match inner.as_number() {
             Some(number) => literal(-number, span),
-            None => Typed { expr: Expr::number(0, span).arith(Arith::Sub, self.number(inner)?), ty: Ty::Number },
+            None => {
+                Typed { expr: Expr::number(0, span).arith(Arith::Sub, self.number(inner)?), ty: Ty::Number }
+            }
         })
     }
 
     #[inline(never)]
     fn range(&mut self, from: &Node, to: Option<&Node>, step: Option<&Node>) -> Parsed<Typed> {
         if let Some(end) = to.filter(|to| self.is_free_word(to, "infinite")) {
-            return mistake(end.span, "a range ends at a number", "leave the end of an endless range out, as in `1..`");
+            return mistake(
+                end.span,
+                "a range ends at a number",
+                "leave the end of an endless range out, as in `1..`",
+            );
         }
         let mut part = |node: &Node| self.number(node).map(Box::new);
         let kind = ExprKind::Range {
@@ -78,7 +88,11 @@ impl Checker<'_> {
     fn conditional(&mut self, [condition, yes, no]: &[Node; 3]) -> Parsed<Typed> {
         let test = Box::new(self.truth(condition)?);
         let (yes, no) = (self.infer(yes)?, self.infer(no)?);
-        Ok(Typed::new(ExprKind::If(test, yes.expr.into(), no.expr.into()), yes.ty.either(&no.ty), condition.span))
+        Ok(Typed::new(
+            ExprKind::If(test, yes.expr.into(), no.expr.into()),
+            yes.ty.either(&no.ty),
+            condition.span,
+        ))
     }
 
     #[inline(never)]
@@ -97,7 +111,12 @@ impl Checker<'_> {
             let item = self.infer(node)?;
             let member = if let Ty::Set(member) = &item.ty { member } else { &item.ty };
             if !member.is_ordered() {
-                return self.mismatch(node, &item.ty, "a number or a tuple of numbers", "for a list, use round brackets");
+                return self.mismatch(
+                    node,
+                    &item.ty,
+                    "a number or a tuple of numbers",
+                    "for a list, use round brackets",
+                );
             }
             members = Some(members.map_or(member.clone(), |others| others.beside(member)));
             items.push(item.expr);
@@ -129,7 +148,9 @@ impl Checker<'_> {
         let (mut numbers, mut constants) = (0, false);
         for (index, (node, item)) in nodes.iter().zip(items).enumerate() {
             match &node.kind {
-                NodeKind::Range { from, to: None, step: None } if !node.bracketed && (constants || numbers > 1) => {
+                NodeKind::Range { from, to: None, step: None }
+                    if !node.bracketed && (constants || numbers > 1) =>
+                {
                     return self.unclear_pattern(&nodes[0], &nodes[index - 1], from, node.span);
                 }
                 _ if item.ty == Type::Number => {
@@ -144,7 +165,9 @@ impl Checker<'_> {
 
     fn unclear_pattern(&self, first: &Node, before: &Node, from: &Node, span: Span) -> Parsed<()> {
         let pattern = match (first.as_number(), before.as_number(), from.as_number()) {
-            (Some(first), Some(before), Some(from)) if from > before => format!("{first}.. by {}", from - before),
+            (Some(first), Some(before), Some(from)) if from > before => {
+                format!("{first}.. by {}", from - before)
+            }
             _ => "1.. by 2".into(),
         };
         let range = self.quote(span);
@@ -153,16 +176,25 @@ impl Checker<'_> {
              give `{range}` a line of its own, or brackets",
             self.quote(from.span)
         );
-        mistake(span, format!("`{range}` would be every number from there on, not the pattern before it"), help)
+        mistake(
+            span,
+            format!("`{range}` would be every number from there on, not the pattern before it"),
+            help,
+        )
     }
 
     pub fn refuse_dashed_range(&self, node: &Node) -> Parsed<()> {
         let Some((left, right)) = node.as_dashed() else { return Ok(()) };
-        let is_fixed_name = |key: &str| self.names.get(key).is_some_and(|entry| !matches!(entry.var, Var::Slot(_)));
+        let is_fixed_name =
+            |key: &str| self.names.get(key).is_some_and(|entry| !matches!(entry.var, Var::Slot(_)));
         let (low, high) = match (left.as_number(), right.as_number()) {
             (Some(a), Some(b)) if a > b => (right, left),
             (Some(_), Some(_)) => (left, right),
-            (Some(a), None) if *a == Int::ONE && right.as_name().is_some_and(|name| is_fixed_name(&name.key)) => (left, right),
+            (Some(a), None)
+                if *a == Int::ONE && right.as_name().is_some_and(|name| is_fixed_name(&name.key)) =>
+            {
+                (left, right)
+            }
             _ => return Ok(()),
         };
         let (typed, low, high) = (self.quote(node.span), self.quote(low.span), self.quote(high.span));

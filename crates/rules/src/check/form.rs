@@ -24,7 +24,12 @@ impl Checker<'_> {
         let mut binders = Vec::new();
         for Definition { name, value } in definitions {
             let (domain, member) = self.collection(value)?;
-            binders.push(Binder { name: name.text.clone(), slot: self.bind(name, member)?, domain, until: None });
+            binders.push(Binder {
+                name: name.text.clone(),
+                slot: self.bind(name, member)?,
+                domain,
+                until: None,
+            });
         }
         Ok(binders)
     }
@@ -42,7 +47,9 @@ impl Checker<'_> {
         };
         let binders = self.binders(&form.binders)?;
         let body = match &form.body {
-            Some(claim) if matches!(kind, FormKind::Check) => Typed { expr: self.truth(claim)?, ty: Ty::Truth },
+            Some(claim) if matches!(kind, FormKind::Check) => {
+                Typed { expr: self.truth(claim)?, ty: Ty::Truth }
+            }
             Some(body) => self.infer(body)?,
             None => self.bound_names(&form.binders)?,
         };
@@ -65,7 +72,11 @@ impl Checker<'_> {
         let endless = form.binders.iter().find(|binder| is_endless(&binder.domain));
         if let (Some(binder), Context::Rules | Context::Value) = (endless, self.context) {
             let help = "give it an upper end, as in `p in 1..n where p in primes`";
-            return mistake(binder.domain.span, "outside a question, a form must run over a finite set", help);
+            return mistake(
+                binder.domain.span,
+                "outside a question, a form must run over a finite set",
+                help,
+            );
         }
         let (span, found) = (form.body.span, body.describe());
         let conditions = "a condition goes after `where`, as in `count n in 1..9 where lose(n)`";

@@ -9,7 +9,8 @@ use super::ty::Ty;
 use crate::syntax::ast::{self, Assignment, Name, NodeKind, Program};
 use crate::syntax::{Parsed, did_you_mean, mistake};
 use crate::{
-    Action, Amounts, Diagnostic, Effect, Expr, ExprKind, Line, Once, Piles, Rules, Span, Target, Touched, Type, Var,
+    Action, Amounts, Diagnostic, Effect, Expr, ExprKind, Line, Once, Piles, Rules, Span, Target, Touched,
+    Type, Var,
 };
 
 impl Checker<'_> {
@@ -28,7 +29,11 @@ impl Checker<'_> {
             ast::Action::Move(assignments) => return self.assignments(assignments),
             ast::Action::Amounts(amounts) if !amounts.may_split => return self.amounts(rules, amounts, span),
             ast::Action::Amounts(amounts) if amounts.adds => {
-                return mistake(span, "`may split` goes only with `take`", "write the heaps out with `leave`");
+                return mistake(
+                    span,
+                    "`may split` goes only with `take`",
+                    "write the heaps out with `leave`",
+                );
             }
             ast::Action::Amounts(amounts) => ("may split", self.amounts(rules, amounts, span)),
             ast::Action::Leave(heaps) => {
@@ -61,7 +66,8 @@ impl Checker<'_> {
             };
             if !fresh {
                 let span = assignment.target.span;
-                let help = "the assignments of a move happen all at once; give each choice its own `move` line";
+                let help =
+                    "the assignments of a move happen all at once; give each choice its own `move` line";
                 return mistake(span, format!("this move already assigns `{}`", self.quote(span)), help);
             }
             checked.push((target, value));
@@ -72,7 +78,11 @@ impl Checker<'_> {
     fn assignment(&mut self, Assignment { target, op, value }: &Assignment) -> Parsed<(Target, Expr)> {
         if let Some(name) = target.as_name().filter(|name| !self.names.contains_key(&name.key)) {
             let help = format!("declare it with `piles`, or as `memory {} = 0`", self.quote(name.span));
-            return mistake(name.span, format!("there is no pile or memory `{}`", self.quote(name.span)), help);
+            return mistake(
+                name.span,
+                format!("there is no pile or memory `{}`", self.quote(name.span)),
+                help,
+            );
         }
         let old = self.infer(target)?.expr;
         let place = match &old.kind {
@@ -82,7 +92,9 @@ impl Checker<'_> {
             ExprKind::Var(Var::Row) if op.is_none() => {
                 let row = self.numbers(value)?;
                 return match row.ty {
-                    Ty::Number => self.mismatch(value, &row.ty, "a list", "a row of one pile is written `(5,)`"),
+                    Ty::Number => {
+                        self.mismatch(value, &row.ty, "a list", "a row of one pile is written `(5,)`")
+                    }
                     _ => Ok((Target::Row, row.expr)),
                 };
             }
@@ -93,7 +105,11 @@ impl Checker<'_> {
             _ => {
                 let what = old.as_var().map_or("not a pile", role);
                 let message = format!("`{}` is {what}, so no move can change it", self.quote(target.span));
-                return mistake(target.span, message, "keep what changes during play in a pile or a `memory`");
+                return mistake(
+                    target.span,
+                    message,
+                    "keep what changes during play in a pile or a `memory`",
+                );
             }
         };
         if matches!(value.kind, NodeKind::Range { .. } | NodeKind::Set(_)) {
@@ -106,7 +122,8 @@ impl Checker<'_> {
     }
 
     fn amounts(&mut self, rules: &Rules, amounts: &ast::Amounts, span: Span) -> Parsed<Action> {
-        let items = amounts.items.iter().map(|item| Ok(self.numbers(item)?.expr)).collect::<Parsed<Vec<_>>>()?;
+        let items =
+            amounts.items.iter().map(|item| Ok(self.numbers(item)?.expr)).collect::<Parsed<Vec<_>>>()?;
         self.refuse_misread_items(&amounts.items, &items)?;
         let piles = self.touched(rules, &amounts.piles)?;
         if let Touched::Groups(groups) = &piles {
@@ -126,13 +143,21 @@ impl Checker<'_> {
         let word = match groups {
             [] => return Ok(any()),
             [only] if only.len() == 1 && matches!(&*only[0].key, "any" | "each" | "all" | "both") => &only[0],
-            _ => return groups.iter().map(|group| self.group(rules, group)).collect::<Parsed<_>>().map(Touched::Groups),
+            _ => {
+                return groups
+                    .iter()
+                    .map(|group| self.group(rules, group))
+                    .collect::<Parsed<_>>()
+                    .map(Touched::Groups);
+            }
         };
         let (key, span) = (&*word.key, word.span);
         match (key, rules.pile_count()) {
-            _ if self.names.get(key).is_some_and(|entry| matches!(entry.var, Var::Pile(_))) => {
-                mistake(span, format!("`{key}` could be the pile of that name, or {key} of the piles"), "rename the pile")
-            }
+            _ if self.names.get(key).is_some_and(|entry| matches!(entry.var, Var::Pile(_))) => mistake(
+                span,
+                format!("`{key}` could be the pile of that name, or {key} of the piles"),
+                "rename the pile",
+            ),
             ("any", _) => Ok(any()),
             (_, None) => Ok(Touched::AllOfRow),
             (_, Some(1)) => {
@@ -153,10 +178,16 @@ impl Checker<'_> {
             let text = self.quote(name.span);
             match self.names.get(&name.key).map(|entry| entry.var) {
                 Some(Var::Pile(pile)) if piles.contains(&pile) => {
-                    return mistake(name.span, format!("`{text}` is already in this group"), "name each pile once");
+                    return mistake(
+                        name.span,
+                        format!("`{text}` is already in this group"),
+                        "name each pile once",
+                    );
                 }
                 Some(Var::Pile(pile)) => piles.push(pile),
-                _ => return mistake(name.span, format!("there is no pile `{text}`"), meant_pile(rules, name)),
+                _ => {
+                    return mistake(name.span, format!("there is no pile `{text}`"), meant_pile(rules, name));
+                }
             }
         }
         piles.sort_unstable();
@@ -168,7 +199,9 @@ fn meant_pile(rules: &Rules, name: &Name) -> String {
     match (&rules.piles, &*name.key) {
         (_, "either" | "one") => "write `any` for any one pile".into(),
         (_, "every") => "write `each` for the same amount from each pile".into(),
-        (_, "any" | "each" | "all" | "both") => format!("`{}` stands alone, so give it a line of its own", name.key),
+        (_, "any" | "each" | "all" | "both") => {
+            format!("`{}` stands alone, so give it a line of its own", name.key)
+        }
         (Piles::Row(_), _) => "in a row, write `any` or `each`, or a `move` such as `move h[1] -= 1`".into(),
         (Piles::Named(names), key) => did_you_mean(key, names.iter().map(|name| &**name))
             .unwrap_or_else(|| format!("the piles are: {}; a `piles` line names them", names.join(", "))),
@@ -191,7 +224,9 @@ pub fn check_together(rules: &Rules, program: &Program) -> Parsed<()> {
     }
     if let Some((memory, _)) = rules.memories.iter().zip(assigned).find(|(_, assigned)| !assigned) {
         let name = &memory.name;
-        let help = format!("set it in a `move`, as in `move n -= k, {name} = k for k in 1..3`, or make it a `param`");
+        let help = format!(
+            "set it in a `move`, as in `move n -= k, {name} = k for k in 1..3`, or make it a `param`"
+        );
         return mistake(memory.span, format!("no move changes the memory `{name}`"), help);
     }
     check_once(rules, program)?;
@@ -208,7 +243,9 @@ pub fn check_together(rules: &Rules, program: &Program) -> Parsed<()> {
 fn check_once(rules: &Rules, program: &Program) -> Parsed<()> {
     let first = rules.once();
     for line in &program.lines {
-        let ast::Action::Amounts(ast::Amounts { once: Some((scope, span)), .. }) = line.action else { continue };
+        let ast::Action::Amounts(ast::Amounts { once: Some((scope, span)), .. }) = line.action else {
+            continue;
+        };
         if scope == Once::PerHeap && !rules.is_one_pile() {
             let help = "leave out the `piles` line, and ask about several heaps, as in `win(3, 5)`";
             return mistake(span, "`per heap` is for games of one pile", help);
@@ -225,7 +262,9 @@ fn check_once(rules: &Rules, program: &Program) -> Parsed<()> {
 fn splits(action: &Action) -> bool {
     match action {
         Action::Effect(Effect::Assign(_)) => false,
-        Action::Effect(Effect::Leave(heaps)) => !matches!(heaps.as_slice(), [only] if only.ty == Type::Number),
+        Action::Effect(Effect::Leave(heaps)) => {
+            !matches!(heaps.as_slice(), [only] if only.ty == Type::Number)
+        }
         Action::Amounts(amounts) => amounts.may_split,
         Action::Split { .. } => true,
         Action::Octal(digits) => digits.iter().any(|digit| digit & 4 != 0),

@@ -47,13 +47,16 @@ impl<'a> Checker<'a> {
             let ty = Ty::of(param.default.ty, members_of_default(&param.default));
             checker.names.insert(fold_case(&param.name), Entry::new(Var::Param(index), ty));
             let mentioned = param.default.free_vars().into_iter();
-            checker.follows.push(mentioned.filter_map(|var| if let Var::Param(p) = var { Some(p) } else { None }).collect());
+            checker.follows.push(
+                mentioned.filter_map(|var| if let Var::Param(p) = var { Some(p) } else { None }).collect(),
+            );
         }
         for (index, memory) in rules.memories.iter().enumerate() {
             checker.names.insert(fold_case(&memory.name), Entry { var: Var::Memory(index), ty: None });
         }
         for input in inputs {
-            let name = Name { text: input.name.as_str().into(), key: fold_case(&input.name), span: Span::default() };
+            let name =
+                Name { text: input.name.as_str().into(), key: fold_case(&input.name), span: Span::default() };
             let placeless = |error: Box<Diagnostic>| Box::new(Diagnostic { span: None, ..*error });
             checker.bind(&name, Ty::of(input.ty, Ty::Number)).map_err(placeless)?;
             // Inputs stay in scope to the end, and nest no loops.
@@ -77,7 +80,9 @@ impl<'a> Checker<'a> {
         let help = match (self.context, entry.var) {
             (Context::Question(_), Var::Param(_)) => return Ok(()),
             (Context::Question(_), Var::Memory(_)) => {
-                format!("choose another name; to set the memory, pass it by name, as in `lose(6, {text} = 3)`")
+                format!(
+                    "choose another name; to set the memory, pass it by name, as in `lose(6, {text} = 3)`"
+                )
             }
             (_, Var::Pile(0)) if name.key == "n" => {
                 "choose another name, or rename the pile with `pile`; letter case never matters".into()
@@ -134,7 +139,9 @@ impl<'a> Checker<'a> {
         let span = name.span;
         if let Some(entry) = self.names.get(&name.key) {
             return match (entry.read(span), entry.var) {
-                (Some(typed), Var::Param(index)) if self.follows_setting(index) => self.param_query(index, typed),
+                (Some(typed), Var::Param(index)) if self.follows_setting(index) => {
+                    self.param_query(index, typed)
+                }
                 (Some(typed), _) => Ok(typed),
                 (None, var) => self.has_no_value(name, var),
             };
@@ -146,7 +153,13 @@ impl<'a> Checker<'a> {
             "squares" => (Set::Squares.into(), Ty::set(Ty::Number)),
             "primes" => (Set::Primes.into(), Ty::set(Ty::Number)),
             "fibonacci" => (Set::Fibonacci.into(), Ty::set(Ty::Number)),
-            _ => return mistake(span, format!("`{}` is not a known name", self.quote(span)), self.meaning_of(name)),
+            _ => {
+                return mistake(
+                    span,
+                    format!("`{}` is not a known name", self.quote(span)),
+                    self.meaning_of(name),
+                );
+            }
         };
         Ok(Typed::new(ExprKind::Const(value), ty, span))
     }
@@ -180,22 +193,34 @@ impl<'a> Checker<'a> {
         known.sort_unstable();
         let bind = format!("give a number, or bind it, as in `list win({text}) for {text} in 1..9`");
         match (key, self.context) {
-            ("inf" | "infinity" | "infinite" | "oo", _) => "leave the end of an endless range out, as in `1..`".into(),
+            ("inf" | "infinity" | "infinite" | "oo", _) => {
+                "leave the end of an endless range out, as in `1..`".into()
+            }
             ("odd" | "odds", _) => "the odd numbers are `1.. by 2`, and `n % 2 == 1` tests for one".into(),
             ("even" | "evens", _) => "the even numbers are `2.. by 2`, and `n % 2 == 0` tests for one".into(),
             ("any", Context::Rules) => "any amount is `1..`".into(),
             ("all", Context::Rules) => "to take a whole pile, give its name, as in `take n`".into(),
             ("half", Context::Rules) => "write `n / 2`, which rounds down".into(),
-            ("moves" | "score", Context::Rules) => format!("`{key}` stands only alone, as in `minimize {key}`"),
+            ("moves" | "score", Context::Rules) => {
+                format!("`{key}` stands only alone, as in `minimize {key}`")
+            }
             ("period" | "preperiod", _) => format!("write `{key}()`"),
             _ if is_function(key) => format!("`{key}` is a function, so write `{key}(...)`"),
-            (_, Context::Question(rules)) if names_pile(rules, key) => format!("a pile has no value in a question: {bind}"),
-            (_, context) => did_you_mean(key, known.iter().copied().chain(BUILT_IN_SETS)).unwrap_or(match context {
-                Context::Question(_) => bind,
-                Context::Value => "give a number such as `10^6`, or a set such as `{1, 4}`".into(),
-                Context::Rules if key == "n" => "the pile is called `n` only where no `piles` line names it".into(),
-                Context::Rules => format!("declare it, as in `param {text} = 3`, or bind it with `for {text} in 1..3`"),
-            }),
+            (_, Context::Question(rules)) if names_pile(rules, key) => {
+                format!("a pile has no value in a question: {bind}")
+            }
+            (_, context) => {
+                did_you_mean(key, known.iter().copied().chain(BUILT_IN_SETS)).unwrap_or(match context {
+                    Context::Question(_) => bind,
+                    Context::Value => "give a number such as `10^6`, or a set such as `{1, 4}`".into(),
+                    Context::Rules if key == "n" => {
+                        "the pile is called `n` only where no `piles` line names it".into()
+                    }
+                    Context::Rules => {
+                        format!("declare it, as in `param {text} = 3`, or bind it with `for {text} in 1..3`")
+                    }
+                })
+            }
         }
     }
 }
@@ -209,10 +234,15 @@ fn names_pile(rules: &Rules, key: &str) -> bool {
 
 /// Checked rules keep only the outer type of a param, but these defaults show that they hold numbers.
 fn members_of_default(default: &Expr) -> Ty {
-    let is_number = |item: &Expr| item.ty == crate::Type::Number || matches!(item.kind, ExprKind::Range { .. });
+    let is_number =
+        |item: &Expr| item.ty == crate::Type::Number || matches!(item.kind, ExprKind::Range { .. });
     match &default.kind {
         ExprKind::Range { .. } | ExprKind::Const(_) => Ty::Number,
-        ExprKind::SetOf(items) | ExprKind::Tuple(items) if !items.is_empty() && items.iter().all(is_number) => Ty::Number,
+        ExprKind::SetOf(items) | ExprKind::Tuple(items)
+            if !items.is_empty() && items.iter().all(is_number) =>
+        {
+            Ty::Number
+        }
         _ => Ty::Unknown(0),
     }
 }

@@ -35,7 +35,8 @@ fn pair_terms((before, left): (Arith, Expr), (between, right): (Arith, Expr)) ->
 }
 
 fn join_logic(op: Logic, parts: Vec<Expr>) -> Typed {
-    let pair = |left: Expr, right: Expr| Expr { span: left.span.through(right.span), ..left.logic(op, right) };
+    let pair =
+        |left: Expr, right: Expr| Expr { span: left.span.through(right.span), ..left.logic(op, right) };
     Typed { expr: join(parts, &pair), ty: Ty::Truth }
 }
 
@@ -94,7 +95,8 @@ impl Checker<'_> {
             _ => return Ok(()),
         };
         let others = nodes[at..].iter().take_while(|node| node.as_number().is_some()).take(9);
-        let members: Vec<String> = std::iter::once(first).chain(others).map(|node| self.quote(node.span)).collect();
+        let members: Vec<String> =
+            std::iter::once(first).chain(others).map(|node| self.quote(node.span)).collect();
         let help = format!("write `{} {word} {{{}}}`", self.quote(subject.span), members.join(", "));
         self.mismatch(&nodes[at], &Ty::Number, "a condition", help)
     }
@@ -128,7 +130,13 @@ impl Checker<'_> {
         Ok(join_logic(Logic::And, links))
     }
 
-    fn check_relation(&self, left: &Typed, relation: Relation, right: &Typed, right_node: &Node) -> Parsed<()> {
+    fn check_relation(
+        &self,
+        left: &Typed,
+        relation: Relation,
+        right: &Typed,
+        right_node: &Node,
+    ) -> Parsed<()> {
         let (a, mut b) = (&left.ty, right.ty.clone());
         let ordered = match relation {
             Relation::Compare(op) => !matches!(op, Compare::Eq | Compare::Ne),
@@ -143,9 +151,13 @@ impl Checker<'_> {
             _ if a.matches(&b) && (!ordered || (a.is_ordered() && b.is_ordered())) => return Ok(()),
             (Ty::Text | Ty::Mixed(_), _) | (_, Ty::Text | Ty::Mixed(_)) => "a text can only be an answer",
             (Ty::None, _) | (_, Ty::None) => "`none` and `infinite` never convert; test for them with `==`",
-            (Ty::Truth, _) | (_, Ty::Truth) => "truth values never convert; use a condition alone, or join two with `iff`",
+            (Ty::Truth, _) | (_, Ty::Truth) => {
+                "truth values never convert; use a condition alone, or join two with `iff`"
+            }
             (Ty::Number, Ty::Set(_) | Ty::List(_)) => "to test for a member, write `in`",
-            (Ty::Set(_) | Ty::List(_), Ty::Number) => "write `1 in S` for a member, or use `size`, `min` or `max`",
+            (Ty::Set(_) | Ty::List(_), Ty::Number) => {
+                "write `1 in S` for a member, or use `size`, `min` or `max`"
+            }
             (Ty::Set(_), Ty::Set(_)) => "compare sets with `==`, or their `size`, `min` or `max`",
             _ => "write a set in braces and a list in round brackets; `(list x in S)` makes a list of a set",
         };

@@ -68,7 +68,11 @@ impl Checker<'_> {
     pub fn query(&mut self, function: Function, call: &Call, span: Span) -> Parsed<Typed> {
         let Context::Question(rules) = self.context else {
             let message = format!("`{}` can be used only in a question", call.name.key);
-            return mistake(call.name.span, message, "only piles, memories and params decide a move; `size` counts a list");
+            return mistake(
+                call.name.span,
+                message,
+                "only piles, memories and params decide a move; `size` counts a list",
+            );
         };
         rules.check_function(function).map_err(|error| error.at(call.name.span))?;
         let mut query = blank(function);
@@ -106,7 +110,9 @@ impl Checker<'_> {
     #[inline(never)]
     fn set_as_position(&self, node: &Node, ty: &Ty) -> Parsed<Expr> {
         let set = self.quote(node.span);
-        let help = format!("write `list win(n) for n in {set}` for each in turn, or `win(list n in {set})` for one position");
+        let help = format!(
+            "write `list win(n) for n in {set}` for each in turn, or `win(list n in {set})` for one position"
+        );
         self.mismatch(node, ty, "a position", help)
     }
 
@@ -123,7 +129,11 @@ impl Checker<'_> {
         } else {
             query.starter.replace(self.starter(rules, named)?).is_some()
         };
-        if repeated { mistake(name.span, "this name is already given a value", "keep one of the two") } else { Ok(()) }
+        if repeated {
+            mistake(name.span, "this name is already given a value", "keep one of the two")
+        } else {
+            Ok(())
+        }
     }
 
     #[inline(never)]
@@ -131,14 +141,25 @@ impl Checker<'_> {
         if name.key != "starter" {
             let params = rules.params.iter().map(|param| &*param.name);
             let known = params.chain(rules.memories.iter().map(|memory| &*memory.name)).chain(["starter"]);
-            let otherwise = "give piles in order and without names, as in `win(3, 5)`; declare a param with `param`";
+            let otherwise =
+                "give piles in order and without names, as in `win(3, 5)`; declare a param with `param`";
             let help = did_you_mean(&name.key, known).unwrap_or(otherwise.into());
-            return mistake(name.span, format!("there is no param or memory `{}`", self.quote(name.span)), help);
+            return mistake(
+                name.span,
+                format!("there is no param or memory `{}`", self.quote(name.span)),
+                help,
+            );
         }
         match value.as_name() {
-            _ if rules.goal.is_some() => mistake(name.span, "a game of one player has no starter", "leave it out"),
+            _ if rules.goal.is_some() => {
+                mistake(name.span, "a game of one player has no starter", "leave it out")
+            }
             Some(name) => player(&rules.players, name),
-            None => mistake(value.span, "the starter is given by name", format!("write `starter = {}`", rules.players[1])),
+            None => mistake(
+                value.span,
+                "the starter is given by name",
+                format!("write `starter = {}`", rules.players[1]),
+            ),
         }
     }
 
@@ -148,11 +169,19 @@ impl Checker<'_> {
         match (query.function, query.position.first()) {
             (Function::Period | Function::Preperiod, None) => return Ok(()),
             (Function::Period | Function::Preperiod, Some(first)) => {
-                return mistake(first.span, format!("`{name}` takes no position"), format!("write `{name}()`"));
+                return mistake(
+                    first.span,
+                    format!("`{name}` takes no position"),
+                    format!("write `{name}()`"),
+                );
             }
             (_, None) => {
                 let example = if rules.pile_count() == Some(2) { "3, 5" } else { "10" };
-                return mistake(span, format!("`{name}` needs a position"), format!("write it as `{name}({example})`"));
+                return mistake(
+                    span,
+                    format!("`{name}` needs a position"),
+                    format!("write it as `{name}({example})`"),
+                );
             }
             _ => {}
         }
@@ -177,7 +206,9 @@ impl Checker<'_> {
         };
         let Some((index, _)) = self.settings.iter().find(passed) else { return Ok(()) };
         let name = &rules.params[*index].name;
-        let help = format!("choose another name for the pile; if both are meant, write `lose({name}, {name} = {name})`");
+        let help = format!(
+            "choose another name for the pile; if both are meant, write `lose({name}, {name} = {name})`"
+        );
         mistake(pile.span, format!("`{name}` is already a param, so binding it also changes the rules"), help)
     }
 
@@ -198,5 +229,8 @@ fn blank(function: Function) -> Box<Query> {
 
 /// Keeps `values` ascending by index. Returns true, and changes nothing, if the index is there.
 fn insert(values: &mut Vec<(usize, Expr)>, index: usize, value: Expr) -> bool {
-    values.binary_search_by_key(&index, |(known, _)| *known).map_err(|at| values.insert(at, (index, value))).is_ok()
+    values
+        .binary_search_by_key(&index, |(known, _)| *known)
+        .map_err(|at| values.insert(at, (index, value)))
+        .is_ok()
 }

@@ -85,9 +85,8 @@ impl Ty {
             (Self::List(a), Self::List(b)) => Self::list(a.beside(b)),
             (Self::Set(a), Self::Set(b)) => Self::set(a.beside(b)),
             (Self::Unknown(_), _) | (_, Self::Unknown(_)) => Self::Unknown(depth),
-            (Self::Text | Self::Truth | Self::Mixed(_), _) | (_, Self::Text | Self::Truth | Self::Mixed(_)) => {
-                Self::Mixed(depth)
-            }
+            (Self::Text | Self::Truth | Self::Mixed(_), _)
+            | (_, Self::Text | Self::Truth | Self::Mixed(_)) => Self::Mixed(depth),
             _ => Self::Unknown(depth),
         }
     }

@@ -9,8 +9,10 @@ use crate::{
 pub(super) fn limit_binders(rule: &mut Move) -> Result<()> {
     let piles = new_piles(&rule.effect);
     for index in 0..rule.steps.len() {
- if matches!(rule.steps[index], Step::Guard(_)) { continue; }
- let floors = &Floors::after(&rule.steps[..=index]);
+        if matches!(rule.steps[index], Step::Guard(_)) {
+            continue;
+        }
+        let floors = &Floors::after(&rule.steps[..=index]);
         let (done, later) = rule.steps.split_at_mut(index + 1);
         let Some(Step::Bind(binder)) = done.last_mut() else { continue };
         if binder.until.is_some() || binder.domain.ty != Type::Set && !binder.domain.may_be_endless() {

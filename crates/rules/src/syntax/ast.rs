@@ -32,7 +32,11 @@ pub enum NodeKind {
     Arith(Box<Node>, Vec<(Arith, Node)>),
     Compare(Box<Node>, Vec<(Relation, Node)>),
     Logic(Logic, Vec<Node>),
-    Range { from: Box<Node>, to: Option<Box<Node>>, step: Option<Box<Node>> },
+    Range {
+        from: Box<Node>,
+        to: Option<Box<Node>>,
+        step: Option<Box<Node>>,
+    },
     If(Box<[Node; 3]>),
     Set(Vec<Node>),
     Tuple(Vec<Node>),

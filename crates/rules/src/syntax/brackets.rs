@@ -98,7 +98,9 @@ impl Parser<'_> {
             return Ok(());
         }
         let help = match &*self.peek().key {
-            "for" => "start with what to do with the values, as in `(sum x for x in h)` or `(list x for x in h)`",
+            "for" => {
+                "start with what to do with the values, as in `(sum x for x in h)` or `(list x for x in h)`"
+            }
             "if" => CONDITIONAL,
             _ => "put a comma or an operator before it",
         };
@@ -169,7 +171,8 @@ impl Parser<'_> {
         form.binders = self.binders()?;
         form.filter = self.filter()?;
         if self.is(",") {
-            let help = "join conditions with `and`; if this starts another item, put the form in its own brackets";
+            let help =
+                "join conditions with `and`; if this starts another item, put the form in its own brackets";
             return self.expected("the end of the form", help);
         }
         Ok(Node::new(NodeKind::Form(form), self.since(start)))
@@ -200,7 +203,9 @@ impl Parser<'_> {
         })?;
         match &*self.peek().key {
             "and" | "for" if self.ahead(2).key == "in" => self.expected("`,`", BINDER),
-            "and" => self.expected("`where`", "a condition comes after `where`, as in `n in 1..9 where lose(n)`"),
+            "and" => {
+                self.expected("`where`", "a condition comes after `where`, as in `n in 1..9 where lose(n)`")
+            }
             _ => Ok(binders),
         }
     }

@@ -117,7 +117,9 @@ impl Parser<'_> {
             Some(Level::Range) if level == Level::Range => {
                 mistake(span, "a range has only two ends", "for a step, write `1..9 by 2`")
             }
-            Some(before) if level > before => self.expected("the end of the range", "write it as `1..9` or `1..`"),
+            Some(before) if level > before => {
+                self.expected("the end of the range", "write it as `1..9` or `1..`")
+            }
             _ => Ok(()),
         }
     }
@@ -137,8 +139,12 @@ impl Parser<'_> {
             (NodeKind::Arith(_, rest), Operator::Arith(op)) if chained => rest.push((op, right)),
             (NodeKind::Compare(_, rest), Operator::Relation(op)) if chained => rest.push((op, right)),
             (NodeKind::Logic(_, parts), _) if chained => parts.push(right),
-            (_, Operator::Arith(op)) => left = Node::new(NodeKind::Arith(left.into(), vec![(op, right)]), start),
-            (_, Operator::Relation(op)) => left = Node::new(NodeKind::Compare(left.into(), vec![(op, right)]), start),
+            (_, Operator::Arith(op)) => {
+                left = Node::new(NodeKind::Arith(left.into(), vec![(op, right)]), start)
+            }
+            (_, Operator::Relation(op)) => {
+                left = Node::new(NodeKind::Compare(left.into(), vec![(op, right)]), start)
+            }
             (_, Operator::Logic(op)) => left = Node::new(NodeKind::Logic(op, vec![left, right]), start),
             (_, Operator::Range) => unreachable!("a range has returned above"),
         }
@@ -171,13 +177,19 @@ impl Parser<'_> {
         let (token, next) = (self.peek(), self.ahead(1));
         let word = &*token.key;
         if matches!(word, "=" | "<") {
-            return mistake(token.span, format!("`..{word}` is not an operator here"), "`1..9` includes both its ends");
+            return mistake(
+                token.span,
+                format!("`..{word}` is not an operator here"),
+                "`1..9` includes both its ends",
+            );
         }
         if token.depth > 0 || !self.declared.contains(&word) {
             return Ok(matches!(word, "-" | "+") || (starts_atom(token) && !self.at_clause_word()));
         }
         let in_rules = token.span.origin == crate::Origin::Rules;
-        if in_rules && (matches!(word, "once" | "wins" | "loses" | "draws") || (word == "score" && next.key == "-")) {
+        if in_rules
+            && (matches!(word, "once" | "wins" | "loses" | "draws") || (word == "score" && next.key == "-"))
+        {
             let message = format!("`{word}` could be the end of the range, or go on with the statement");
             return mistake(token.span, message, "put the range in brackets");
         }

@@ -53,7 +53,8 @@ pub fn stray_character(letter: char) -> (String, &'static str) {
 
 /// The common slip, if any, that explains why the parser's next token doesn't fit.
 pub fn slip(parser: &Parser) -> Option<String> {
-    const JOINING: &[&str] = &["where", "from", "once", "score", "until", "then", "else", "wins", "loses", "draws"];
+    const JOINING: &[&str] =
+        &["where", "from", "once", "score", "until", "then", "else", "wins", "loses", "draws"];
     if parser.at == 0 {
         return None;
     }
@@ -72,7 +73,9 @@ pub fn slip(parser: &Parser) -> Option<String> {
         (_, "(") if after_value => Some("a product needs its `*`, as in `2*(n + 1)`".into()),
         (_, "to" | "through") if after_number && in_question => Some("a range is written `1..9`".into()),
         (_, "step") => Some("a step is written `1..9 by 2`".into()),
-        (_, "is") => Some("write `==` to compare, `n % 2 == 0` for an even number, and `n in primes` for a prime".into()),
+        (_, "is") => Some(
+            "write `==` to compare, `n % 2 == 0` for an even number, and `n in primes` for a prime".into(),
+        ),
         (_, "implies") => Some("write `not A or B`, or `check B for ... where A`".into()),
         (_, "such" | "with" | "when" | "while") => Some("a condition comes after `where` or `if`".into()),
         (Kind::Word, _) if before.kind == Kind::Word && opens && parser.ahead(1).key == "in" => {
@@ -88,8 +91,12 @@ pub fn slip(parser: &Parser) -> Option<String> {
         (Kind::Number(_), _) if in_question && parser.at == 1 && before.kind == Kind::Word => {
             Some(format!("a function takes brackets, as in `{left}({right})`"))
         }
-        (Kind::Word, word) if word.len() > 2 && !JOINING.contains(&word) => did_you_mean(word, JOINING.iter().copied()),
-        (Kind::Word, word) if after_number && word.len() == 1 => Some(format!("for a product, write `{left}*{right}`")),
+        (Kind::Word, word) if word.len() > 2 && !JOINING.contains(&word) => {
+            did_you_mean(word, JOINING.iter().copied())
+        }
+        (Kind::Word, word) if after_number && word.len() == 1 => {
+            Some(format!("for a product, write `{left}*{right}`"))
+        }
         _ => None,
     }
 }

@@ -160,7 +160,13 @@ impl<'a> Lexer<'a> {
                     let message = format!("this `{key}` does not match the `{open}` before it");
                     return mistake(span, message, format!("close that with `{}`", closer(open)));
                 }
-                None => return mistake(span, format!("this `{key}` closes nothing"), "remove it, or open it earlier"),
+                None => {
+                    return mistake(
+                        span,
+                        format!("this `{key}` closes nothing"),
+                        "remove it, or open it earlier",
+                    );
+                }
             },
             _ => {}
         }

@@ -15,7 +15,8 @@ impl Parser<'_> {
         let start = self.peek().span;
         let mut player = None;
         if self.ahead(1).key == ":" {
-            let name = self.word("a player's name", "write `first: take 1`, or name the players with `players`")?;
+            let name =
+                self.word("a player's name", "write `first: take 1`, or name the players with `players`")?;
             self.at += 1;
             if !MOVE_WORDS.contains(&&*self.peek().key) {
                 let otherwise = format!("only a move can follow `{}:`, as in `first: take 1`", name.text);
@@ -38,7 +39,9 @@ impl Parser<'_> {
 
     fn refuse_late_clause(&self, is_octal: bool) -> Parsed<()> {
         let help = match &*self.peek().key {
-            "for" | "if" | "where" | "score" if is_octal => "an octal code stands alone; use `take` or `leave` lines",
+            "for" | "if" | "where" | "score" if is_octal => {
+                "an octal code stands alone; use `take` or `leave` lines"
+            }
             "to" if matches!(self.ahead(1).kind, Kind::Number(_)) => "a range is written `1..9`",
             "for" | "if" | "where" | "score" | "from" | "to" | "once" | "may" => {
                 "each part comes once, in the order `take 1..3 from a once for ... if ... score ...`"
@@ -59,13 +62,16 @@ impl Parser<'_> {
             "leave" => {
                 let heaps = self.separated(Self::range)?;
                 if self.is("and") || self.is("or") {
-                    return self.expected("`,`", "put commas between the heaps, and each choice on its own line");
+                    return self
+                        .expected("`,`", "put commas between the heaps, and each choice on its own line");
                 }
                 Action::Leave(heaps)
             }
             "split" => {
                 let unequal = self.eat("unequal");
-                if self.peek().kind == Kind::Word && !matches!(&*self.peek().key, "for" | "if" | "where" | "score") {
+                if self.peek().kind == Kind::Word
+                    && !matches!(&*self.peek().key, "for" | "if" | "where" | "score")
+                {
                     let help = "write `split` or `split unequal`, or the heaps, as in `leave i, n - i for i in 1..n - 1`";
                     return self.expected("the end of the move", help);
                 }
@@ -92,7 +98,9 @@ impl Parser<'_> {
         let value = self.range()?;
         match &*self.peek().key {
             "and" => self.expected("`,`", ASSIGNMENT),
-            "or" => self.expected("`,`", "give each choice its own line, or write `move n -= k for k in {1, 2}`"),
+            "or" => {
+                self.expected("`,`", "give each choice its own line, or write `move n -= k for k in {1, 2}`")
+            }
             _ => Ok(Assignment { target, op, value }),
         }
     }
@@ -104,7 +112,8 @@ impl Parser<'_> {
         }
         let (verb, right, wrong) = if adds { ("add", "to", "from") } else { ("take", "from", "to") };
         if self.is("and") {
-            let help = format!("write `{verb} 1 or 2` for a choice, or `move a -= 1, b -= 2` to change two piles");
+            let help =
+                format!("write `{verb} 1 or 2` for a choice, or `move a -= 1, b -= 2` to change two piles");
             return self.expected("`,` or `or`", &help);
         }
         if self.is(wrong) {

@@ -50,7 +50,8 @@ impl Lexer<'_> {
         }
         self.refuse_attached_word(length)?;
         self.check_thousands(whole)?;
-        let value = self.value(&(whole.replace('_', "") + significant), exponent - significant.len(), span)?;
+        let value =
+            self.value(&(whole.replace('_', "") + significant), exponent - significant.len(), span)?;
         self.push(Kind::Number(value), "", length);
         Ok(())
     }
@@ -58,7 +59,9 @@ impl Lexer<'_> {
     /// The number written as `digits` and then `zeros` zeros.
     fn value(&mut self, digits: &str, zeros: usize, span: Span) -> Parsed<Int> {
         let digits = digits.trim_start_matches('0');
-        let Some(leading) = BigInt::parse_bytes(&digits.as_bytes()[..digits.len().min(MAX_DIGITS as usize)], 10) else {
+        let Some(leading) =
+            BigInt::parse_bytes(&digits.as_bytes()[..digits.len().min(MAX_DIGITS as usize)], 10)
+        else {
             return Ok(Int::ZERO);
         };
         let length = digits.len().saturating_add(zeros);
@@ -99,11 +102,13 @@ impl Lexer<'_> {
         let tight = before.span.end == comma.span.start && comma.span.end as usize == self.at;
         let padded = group.len() > 1 && group.starts_with('0') && (tight || group.len() == 3);
         let plausible = tight && group.len() == 3 && before.span.of(self.text).len() <= 3;
-        if !padded && !(plausible && self.warnings.is_empty()) {
+        let warns = plausible && self.warnings.is_empty();
+        if !padded && !warns {
             return Ok(());
         }
         let mut length = group.len();
-        while let Some((_, more)) = marked(&self.rest()[length..], &[","]).filter(|(next, _)| next.len() == 3) {
+        while let Some((_, more)) = marked(&self.rest()[length..], &[","]).filter(|(next, _)| next.len() == 3)
+        {
             length += more;
         }
         let span = before.span.through(self.span(length));
@@ -113,7 +118,8 @@ impl Lexer<'_> {
             return mistake(span, "a comma can't stand inside a number", format!("write `{joined}`"));
         }
         let help = format!("for one number write `{joined}`; for several, put a space after each comma");
-        self.warnings.push(Diagnostic::new(format!("`{typed}` is read as separate numbers")).at(span).help(help));
+        self.warnings
+            .push(Diagnostic::new(format!("`{typed}` is read as separate numbers")).at(span).help(help));
         Ok(())
     }
 }

@@ -55,7 +55,8 @@ use super::{MAX_DEPTH, Parsed, excerpt, hints, lexer, mistake, too_deep};
 use crate::{Diagnostic, Origin, Span};
 
 pub const RESERVED: &[&str] = &[
-    "and", "by", "else", "false", "for", "if", "iff", "in", "mod", "none", "not", "or", "then", "true", "where", "xor",
+    "and", "by", "else", "false", "for", "if", "iff", "in", "mod", "none", "not", "or", "then", "true",
+    "where", "xor",
 ];
 
 /// Words that go on with a statement after an expression, unless the rules declare them as names.
@@ -168,7 +169,8 @@ impl<'a> Parser<'a> {
         if token.kind != Kind::Word {
             return self.expected(what, help);
         }
-        let name = Name { text: token.span.of(self.text).into(), key: token.key.to_string(), span: token.span };
+        let name =
+            Name { text: token.span.of(self.text).into(), key: token.key.to_string(), span: token.span };
         self.at += 1;
         Ok(name)
     }

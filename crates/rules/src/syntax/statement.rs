@@ -7,7 +7,8 @@ use super::token::Kind;
 use super::{Parsed, closest, excerpt, mistake};
 use crate::{Int, Last, Span, Verdict};
 
-const OTHER_WORDS: &[&str] = &["piles", "param", "memory", "players", "last", "reaching", "minimize", "maximize"];
+const OTHER_WORDS: &[&str] =
+    &["piles", "param", "memory", "players", "last", "reaching", "minimize", "maximize"];
 
 impl Parser<'_> {
     pub fn program(&mut self) -> Parsed<Program> {
@@ -16,7 +17,10 @@ impl Parser<'_> {
         while self.peek().kind != Kind::End {
             self.statement(&mut program)?;
             if !matches!(self.peek().kind, Kind::Break | Kind::End) {
-                return self.expected("the end of the statement", "put each statement on its own line, or `;` between them");
+                return self.expected(
+                    "the end of the statement",
+                    "put each statement on its own line, or `;` between them",
+                );
             }
             self.skip_breaks();
         }
@@ -37,9 +41,13 @@ impl Parser<'_> {
                 return again("name the piles", "name them all in one line, as in `piles a, b`");
             }
             "piles" | "pile" => program.piles = Some(self.piles()?),
-            "param" | "params" => program.params.extend(self.separated(|parser| parser.definition("param k = 3"))?),
+            "param" | "params" => {
+                program.params.extend(self.separated(|parser| parser.definition("param k = 3"))?)
+            }
             "memory" => program.memories.extend(self.memories()?),
-            "players" if program.players.is_some() => return again("name the players", "keep one `players` line"),
+            "players" if program.players.is_some() => {
+                return again("name the players", "keep one `players` line");
+            }
             "players" => {
                 let help = "name two players, one word each, as in `players Alice, Bob`";
                 let names = self.separated(|parser| parser.word("a player's name", help))?;
@@ -88,7 +96,11 @@ impl Parser<'_> {
             (_, "-=" | "+=" | "*=" | "/=", _) => "put `move` before it".into(),
             (_, "=", _) => "put `param` before it to name a constant, or `move` to change a pile".into(),
             (.., Some(meant)) => format!("did you mean `{meant}`?"),
-            _ => format!("a statement starts with one of: {}, {}", MOVE_WORDS.join(", "), OTHER_WORDS.join(", ")),
+            _ => format!(
+                "a statement starts with one of: {}, {}",
+                MOVE_WORDS.join(", "),
+                OTHER_WORDS.join(", ")
+            ),
         };
         mistake(span, format!("no statement starts with `{}`", excerpt(span, self.text)), help)
     }
@@ -125,14 +137,19 @@ impl Parser<'_> {
         self.expect("=", &help)?;
         let value = self.expression()?;
         if self.is(",") && matches!(self.ahead(1).kind, Kind::Number(_)) {
-            return mistake(self.ahead(1).span, "a name has one value", "put a set in braces, as in `{1, 4}`");
+            return mistake(
+                self.ahead(1).span,
+                "a name has one value",
+                "put a set in braces, as in `{1, 4}`",
+            );
         }
         Ok(Definition { name, value })
     }
 
     /// A `per heap` covers all the memories before it in the line.
     fn memories(&mut self) -> Parsed<Vec<(Definition, bool)>> {
-        let mut memories = self.separated(|parser| Ok((parser.definition("memory previous = 0")?, parser.per_heap()?)))?;
+        let mut memories =
+            self.separated(|parser| Ok((parser.definition("memory previous = 0")?, parser.per_heap()?)))?;
         let covered = memories.iter().rposition(|(_, per_heap)| *per_heap).unwrap_or(0);
         memories[..covered].iter_mut().for_each(|(_, per_heap)| *per_heap = true);
         Ok(memories)
@@ -152,12 +169,16 @@ impl Parser<'_> {
         } else if self.eat("loses") {
             Ok(Last::Loses)
         } else {
-            self.expected("`wins` or `loses`", "write `last wins` or `last loses`, for whoever makes the last move")
+            self.expected(
+                "`wins` or `loses`",
+                "write `last wins` or `last loses`, for whoever makes the last move",
+            )
         }
     }
 
     fn reaching(&mut self, start: Span) -> Parsed<Reaching> {
-        let help = "write `reaching n >= 100 wins` for whoever moved there, or `reaching n == 0: second wins`";
+        let help =
+            "write `reaching n >= 100 wins` for whoever moved there, or `reaching n == 0: second wins`";
         let condition = self.expression()?;
         let named = self.eat(":") && self.ahead(1).kind == Kind::Word;
         let player = if named { Some(self.word("a player's name", help)?) } else { None };

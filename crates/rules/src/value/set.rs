@@ -198,39 +198,6 @@ impl Set {
         };
         runs.sort_unstable();
         join_touching(&mut runs);
-        Some(runs) => {
-                    Some(runs.iter().fold(Int::ZERO, |size, (first, last)| size + (last - first) + 1))
-                }
-                None => {
-                    meter.budget().afford(self.size_at_least())?;
-                    let count =
-                        self.members().try_fold(0_u64, |count, _| meter.tick(8).map(|()| count + 1))?;
-                    Some(count.into())
-                }
-            },
-        })
-    }
-
-    /// A finite set of numbers as ascending runs `first..last` that neither touch nor overlap.
-    /// `None` for other sets, and where a stepped range would have to be spelt out.
-    pub fn runs(&self) -> Option<Vec<(Int, Int)>> {
-        let mut runs: Vec<(Int, Int)> = match self {
-            Self::Listed(members) => members
-                .iter()
-                .map(|member| member.as_int().map(|n| (n.clone(), n.clone())))
-                .collect::<Option<_>>()?,
-            Self::Range(range) if range.step == Int::ONE => vec![(range.first.clone(), range.last.clone()?)],
-            Self::Union(parts) => parts.iter().map(Self::runs).collect::<Option<Vec<_>>>()?.concat(),
-            _ => return None,
-        };
-        runs.sort_unstable();
-        runs.dedup_by(|next, run| {
-            let joins = next.0 <= &run.1 + 1;
-            if joins && next.1 > run.1 {
-                run.1 = next.1.clone();
-            }
-            joins
-        });
         Some(runs)
     }
 
