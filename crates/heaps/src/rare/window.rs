@@ -1,0 +1,144 @@
+//! The indices of recent common heaps as planes of bits, and the kernel that reads options off them.
+//!
+//! Plane p has a byte for each heap, with bit b set if its index is 8p + b. A byte a heap lets a
+//! load start at any heap. To xor all indices with x, go to plane p xor (x / 8), and shuffle the
+//! bits of each byte by x % 8.
+
+use fearless_simd::{prelude::*, u8x16, u8x32};
+use pilewise_budget::{Budget, Lease};
+
+use super::BLOCK;
+
+/// One plane of one block, in registers.
+pub(super) type Lanes<S> = [u8x32<S>; BLOCK / 32];
+
+/// For each plane, the options of each heap of a block.
+pub(super) type Cover = Vec<[u8; BLOCK]>;
+
+/// Each heap n has the option of index `index(n - distance) xor index`, if that heap is common.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Offset {
+    pub(super) index: u32,
+    pub(super) distance: usize,
+}
+
+/// Offsets with the same index.
+#[derive(Debug)]
+pub(super) struct Bundle {
+    pub(super) index: u32,
+    pub(super) distances: Vec<usize>,
+}
+
+pub(super) fn bundle(offsets: &[Offset]) -> Vec<Bundle> {
+    let mut offsets = offsets.to_vec();
+    offsets.sort_unstable();
+    let bundle = |same: &[Offset]| Bundle {
+        index: same[0].index,
+        distances: same.iter().map(|offset| offset.distance).collect(),
+    };
+    offsets.chunk_by(|a, b| a.index == b.index).map(bundle).collect()
+}
+
+#[derive(Debug)]
+pub(super) struct Window {
+    bytes: Vec<u8>,
+    stride: usize,
+    /// How far back from the newest block a load may reach.
+    history: usize,
+    /// The place of the next heap in each plane.
+    end: usize,
+    lease: Lease,
+}
+
+impl Window {
+    /// A window with no common heap in it yet.
+    pub(super) fn new(planes: usize, history: usize, budget: &Budget) -> Option<Self> {
+        let stride = (history + history / 4 + 32 * BLOCK).next_multiple_of(64);
+        let lease = budget.lease((planes * stride) as u64).ok()?;
+        Some(Self { bytes: vec![0; planes * stride], stride, history, end: history, lease })
+    }
+
+    pub(super) fn copy(&self, budget: &Budget) -> Option<Self> {
+        let lease = budget.lease(self.lease.bytes()).ok()?;
+        Some(Self { bytes: self.bytes.clone(), lease, ..*self })
+    }
+
+    pub(super) fn planes(&self) -> usize {
+        self.bytes.len() / self.stride
+    }
+
+    /// Indices beyond the planes are left out.
+    #[inline(always)]
+    pub(super) fn append(&mut self, indices: &[u32; BLOCK]) {
+        if self.end + BLOCK > self.stride {
+            for plane in self.bytes.chunks_exact_mut(self.stride) {
+                plane.copy_within(self.end - self.history..self.end, 0);
+            }
+            self.end = self.history;
+        }
+        let (mut homes, mut bits) = ([0; BLOCK], [0; BLOCK]);
+        for ((home, bit), index) in homes.iter_mut().zip(&mut bits).zip(indices) {
+            (*home, *bit) = ((index / 8).min(255) as u8, (1u32 << (index % 8)) as u8);
+        }
+        for (number, plane) in self.bytes.chunks_exact_mut(self.stride).enumerate() {
+            for ((byte, home), bit) in plane[self.end..][..BLOCK].iter_mut().zip(homes).zip(bits) {
+                *byte = if home == number as u8 { bit } else { 0 };
+            }
+        }
+        self.end += BLOCK;
+    }
+
+    /// Adds the options through `bundles` to the cover of the block `ahead` heaps past the next.
+    #[inline(always)]
+    pub(super) fn cover<S: Simd>(&self, simd: S, ahead: usize, bundles: &[Bundle], cover: &mut Cover) {
+        // One plane at a time, so that it stays in the first-level cache.
+        for source in 0..self.planes() {
+            for bundle in bundles {
+                let Some(target) = cover.get_mut(source ^ (bundle.index / 8) as usize) else { continue };
+                let options = self.gather(simd, source, self.end + ahead, bundle);
+                for (bytes, options) in target.chunks_exact_mut(32).zip(options) {
+                    (u8x32::from_slice(simd, bytes) | options).store_slice(bytes);
+                }
+            }
+        }
+    }
+
+    /// The options in plane `target` that the newest block has through `bundle`.
+    #[inline(always)]
+    pub(super) fn newest_options<S: Simd>(&self, simd: S, target: usize, bundle: &Bundle) -> Lanes<S> {
+        self.gather(simd, target ^ (bundle.index / 8) as usize, self.end - BLOCK, bundle)
+    }
+
+    #[inline(always)]
+    fn gather<S: Simd>(&self, simd: S, source: usize, start: usize, bundle: &Bundle) -> Lanes<S> {
+        let plane = &self.bytes[source * self.stride..][..self.end];
+        let last_start = plane.len().saturating_sub(BLOCK);
+        let mut lanes = [u8x32::splat(simd, 0); BLOCK / 32];
+        for distance in &bundle.distances {
+            let from = start.wrapping_sub(*distance);
+            assert!(from <= last_start);
+            for (lane, bytes) in lanes.iter_mut().zip(plane[from..from + BLOCK].chunks_exact(32)) {
+                *lane |= u8x32::from_slice(simd, bytes);
+            }
+        }
+        let [low, high] = &SHUFFLES[bundle.index as usize % 8];
+        let low = u8x32::block_splat(u8x16::load_array_ref(simd, low));
+        let high = u8x32::block_splat(u8x16::load_array_ref(simd, high));
+        for lane in &mut lanes {
+            *lane = low.swizzle_dyn_within_blocks(*lane & 15) | high.swizzle_dyn_within_blocks(*lane >> 4);
+        }
+        lanes
+    }
+}
+
+/// `SHUFFLES[x][half][nibble]`: that half of a byte, with each bit b moved to b xor x.
+const SHUFFLES: [[[u8; 16]; 2]; 8] = {
+    let mut table = [[[0; 16]; 2]; 8];
+    let mut entry = 0;
+    while entry < 8 * 8 * 16 {
+        let (xor, bit, nibble) = (entry / 128, entry / 16 % 8, entry % 16);
+        table[xor][bit / 4][nibble] |= (nibble as u8 >> (bit % 4) & 1) << (bit ^ xor);
+        entry += 1;
+    }
+    table
+};
