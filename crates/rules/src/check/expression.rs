@@ -121,7 +121,8 @@ impl Checker<'_> {
             members = Some(members.map_or(member.clone(), |others| others.beside(member)));
             items.push(item.expr);
         }
-        self.refuse_misread_items(nodes, &items)?;
+        nodes.iter().try_for_each(|node| self.refuse_dashed_range(node))?;
+        self.refuse_unclear_pattern(nodes, &items)?;
         Ok(Typed::new(ExprKind::SetOf(items), Ty::set(members.unwrap_or(Ty::Unknown(0))), span))
     }
 
@@ -141,9 +142,8 @@ impl Checker<'_> {
         })
     }
 
-    /// Refuses `1-3` and `1, 3, 5..` among the items of a set, or the amounts of a move.
-    pub fn refuse_misread_items(&self, nodes: &[Node], items: &[Expr]) -> Parsed<()> {
-        nodes.iter().try_for_each(|node| self.refuse_dashed_range(node))?;
+    /// Refuses `1, 3, 5..` among the items of a set, or the amounts of a move.
+    pub fn refuse_unclear_pattern(&self, nodes: &[Node], items: &[Expr]) -> Parsed<()> {
         let is_constant = |item: &Expr| item.free_vars().iter().all(|var| matches!(var, Var::Param(_)));
         let (mut numbers, mut constants) = (0, false);
         for (index, (node, item)) in nodes.iter().zip(items).enumerate() {
@@ -183,7 +183,19 @@ impl Checker<'_> {
         )
     }
 
+    /// Refuses `1-3`, where a value or a member of a set is wanted, but not `1 - 3` or `1e9-1`.
     pub fn refuse_dashed_range(&self, node: &Node) -> Parsed<()> {
+        let descends = |(a, b): (&Node, &Node)| b.as_number().is_some() && a.as_number() > b.as_number();
+        match node.as_dashed() {
+            Some(ends) if !descends(ends) && !node.span.of(self.text).contains(' ') => {
+                self.refuse_dashed_amount(node)
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses any difference of two literals, and `1-k`.
+    pub fn refuse_dashed_amount(&self, node: &Node) -> Parsed<()> {
         let Some((left, right)) = node.as_dashed() else { return Ok(()) };
         let is_fixed_name =
             |key: &str| self.names.get(key).is_some_and(|entry| !matches!(entry.var, Var::Slot(_)));

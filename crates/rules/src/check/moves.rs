@@ -124,7 +124,8 @@ impl Checker<'_> {
     fn amounts(&mut self, rules: &Rules, amounts: &ast::Amounts, span: Span) -> Parsed<Action> {
         let items =
             amounts.items.iter().map(|item| Ok(self.numbers(item)?.expr)).collect::<Parsed<Vec<_>>>()?;
-        self.refuse_misread_items(&amounts.items, &items)?;
+        amounts.items.iter().try_for_each(|item| self.refuse_dashed_amount(item))?;
+        self.refuse_unclear_pattern(&amounts.items, &items)?;
         let piles = self.touched(rules, &amounts.piles)?;
         if let Touched::Groups(groups) = &piles {
             // Each item becomes a move of its own for each group.

@@ -68,7 +68,9 @@ impl Parser<'_> {
                 if program.goal.is_some() {
                     return again("have a goal", "keep one `minimize` or `maximize` line");
                 }
+                self.declared.push("score");
                 let objective = self.expression()?;
+                self.declared.pop();
                 let until = if self.eat("until") { Some(self.expression()?) } else { None };
                 let maximize = word.starts_with("max");
                 program.goal = Some(Goal { maximize, objective, until, span: self.since(start) });

@@ -1,0 +1,137 @@
+//! What expressions mean, and what questions pass to the game.
+
+use pilewise_rules::{ExprKind, Function, Input, Type, Var, parse_binders, parse_question, parse_rules};
+
+use crate::value;
+
+fn assert_values(cases: &[(&str, &str)]) {
+    for (text, expected) in cases {
+        assert_eq!(value(text), *expected, "{text}");
+    }
+}
+
+#[test]
+fn numbers_have_many_spellings() {
+    assert_values(&[
+        ("1_000 + 007", "1007"),
+        ("1e18", "1000000000000000000"),
+        ("2.5E+3", "2500"),
+        ("1.50e1", "15"),
+        ("0e999999999999999999999", "0"),
+        ("+5", "5"),
+        ("size(digits(1e99999))", "100000"),
+    ]);
+}
+
+#[test]
+fn operators_bind_as_documented() {
+    assert_values(&[
+        ("1 + 2 * 3 - 4", "3"),
+        ("-2^2", "-4"),
+        ("2^3^2", "512"),
+        ("2 * 3 ** 2", "18"),
+        ("(1 + 1) ** (1 + 2)", "8"),
+        ("-7 / 2", "-4"),
+        ("-7 // 2 mod 3", "2"),
+        ("7 / 2 * 2", "6"),
+        ("1 + 2 xor 1", "2"),
+        ("1 xor 2 xor 3 == 0", "true"),
+        ("list x in 1 + 1..2 * 4 by 1 + 2", "[2, 5, 8]"),
+        ("not 1 == 2 and false or true", "true"),
+        ("false and false iff false or false", "true"),
+        ("1 < 2 <= 2 = 2 != 3", "true"),
+        ("1 < 3 < 2", "false"),
+        ("0 < 3 not in 1..2", "true"),
+        ("(1 < 2) == (2 < 3)", "true"),
+        ("-(4, 5)[2]^2", "-25"),
+    ]);
+}
+
+#[test]
+fn pasted_symbols_read_as_plain_ones() {
+    assert_values(&[
+        ("2 × 3 − 8 ÷ 2 ≤ 2·1", "true"),
+        ("3 ≥ 3 ≠ 4", "true"),
+        ("count\u{a0}n ∈ 1…9\twhere n ∉ {2，3}", "7"),
+        ("size(1...4) ⊕ 1;", "5"),
+        ("“First”", "First"),
+    ]);
+}
+
+#[test]
+fn lists_sets_and_conditionals() {
+    assert_values(&[
+        ("((1), (1,), (), (1, 2,))", "(1, (1), (), (1, 2))"),
+        ("size({1, 4..6, 5})", "4"),
+        ("(2, 1) in {(2, 1), (3, 3)}", "true"),
+        ("7 in {1, 3, (5..)}", "true"),
+        ("((1, 2), (3, 4))[2][1]", "3"),
+        ("(1, 2) < (1, 3)", "true"),
+        ("(if 1 > 2 then 1 else if 2 > 3 then 2 else \"neither\")", "neither"),
+        ("max(if true then 1 else 2, 0)", "1"),
+        ("min({}) == none", "true"),
+    ]);
+}
+
+#[test]
+fn forms_nest_and_run_to_the_closing_bracket() {
+    assert_values(&[
+        ("count a in 1..3, b in a..3 if a != b", "3"),
+        ("sum (a + 1) * 2 for a in 1..3", "18"),
+        ("sum -a for a in 1..3", "-6"),
+        ("list n in {1, 2} for n in 1..3", "[true, true, false]"),
+        ("largest a in 1..3, b in 1..a - 1", "(3, 2)"),
+        ("smallest n in 5..4", "none"),
+        ("nth (1 + 1) of n * n for n in 1..9 where n > 2", "16"),
+        ("check not n > 3 for n in 1..9 where n < 4", "true"),
+        ("max(0, list (sum d in divisors(n)) for n in 1..6)", "12"),
+        ("(count n in 1..2) + (count n in 1..3)", "5"),
+        ("list (sum - 1, count in {2}) for sum in 1..1, count in 2..2", "[(0, true)]"),
+    ]);
+}
+
+#[test]
+fn balanced_chains_keep_their_value() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for length in 1..80 {
+        let (mut sum, mut total) = (String::from("5"), 5);
+        let (mut product, mut result) = (String::from("5"), 5_i128);
+        for _ in 0..length {
+            let (term, adds) = (random.i64(0..100), random.bool());
+            sum += &format!(" {} {term}", if adds { '+' } else { '-' });
+            total += if adds { term } else { -term };
+            let (op, next) = match random.u8(0..12) {
+                0 => ("/ 2", result / 2),
+                1 => ("% 1009", result % 1009),
+                _ => ("* 3", result * 3),
+            };
+            (product, result) = (format!("{product} {op}"), next);
+        }
+        assert_eq!(value(&sum), total.to_string(), "{sum}");
+        assert_eq!(value(&product), result.to_string(), "{product}");
+    }
+}
+
+#[test]
+fn binders_and_columns_set_params() {
+    let rules = parse_rules("param a = 1, b = 2*a, c = 3, d = b; take a, b, c, d").unwrap();
+    let inputs = [Input { name: "C".into(), ty: Type::Number }];
+    let text = "list (win(9, b = 5), d, c) for a in 1..3";
+    let ExprKind::Form(form) = parse_question(&rules, text, &inputs).unwrap().expr.kind else { panic!() };
+    let [win, d, c] = form.body.children()[..] else { panic!() };
+    let (ExprKind::Query(win), ExprKind::Query(d)) = (&win.kind, &d.kind) else { panic!() };
+    let settings: Vec<_> = win.settings.iter().map(|(param, value)| (*param, value.as_var())).collect();
+    assert_eq!(settings, [(0, Some(Var::Slot(1))), (1, None), (2, Some(Var::Slot(0)))]);
+    assert_eq!(d.function, Function::Param(3), "`d` follows `a` through `b`");
+    assert_eq!(c.as_var(), Some(Var::Slot(0)));
+
+    let after = parse_question(&rules, "((count a in 1..3), a, d)", &[]).unwrap().expr;
+    assert_eq!(after.free_vars(), [Var::Param(0), Var::Param(3)]);
+}
+
+#[test]
+fn a_sweep_is_a_list_of_its_names() {
+    let form = parse_binders(&parse_rules("take 1").unwrap(), "a in 1..9, b in a..9 where a < b").unwrap();
+    assert!(form.yields_names() && form.filter.is_some());
+    assert_eq!(form.binders.iter().map(|binder| &*binder.name).collect::<Vec<_>>(), ["a", "b"]);
+}
