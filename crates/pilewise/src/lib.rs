@@ -1,1 +1,36 @@
-//! Solves take-away games from their rules, with proofs for all sizes.
+//! Solves take-away games from their rules: who wins, with which moves, and how that is known.
+//!
+//! ```
+//! use pilewise::{Basis, Game, Options, Solver};
+//!
+//! let mut solver = Solver::new(Game::parse("take 1 or 4")?, Options::default());
+//! assert_eq!(solver.ask("count n in 1..2024 where lose(n)")?.to_string(), "809");
+//!
+//! let far = solver.ask("takes(10^30 + 4)")?;
+//! assert_eq!((far.to_string().as_str(), far.basis()), ("[4]", Basis::Proved));
+//! # Ok::<(), pilewise::Error>(())
+//! ```
+
+mod answer;
+mod engines;
+mod error;
+mod game;
+mod games;
+mod options;
+mod planner;
+mod questions;
+mod session;
+mod solution;
+mod solver;
+mod words;
+
+pub use answer::{Answer, Value};
+pub use error::{Error, ErrorKind};
+pub use game::Game;
+pub use games::{CatalogueEntry, catalogue};
+pub use num_bigint::BigInt;
+pub use options::{Method, Options};
+pub use pilewise_budget::{Host, Progress};
+pub use pilewise_rules::Basis;
+pub use solution::Solution;
+pub use solver::Solver;

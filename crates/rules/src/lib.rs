@@ -20,7 +20,7 @@ mod walk;
 
 pub use check::{Input, parse_binders, parse_question, parse_rules, parse_value};
 pub use engine::{Attempt, Basis, Engine, Found, Measure, Period};
-pub use eval::{Arguments, Evaluator, Oracle, Reply, arith};
+pub use eval::{Arguments, Evaluator, Oracle, Reply, Tally, arith};
 pub use expr::{
     Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Function, Logic, Query, Question, Type,
     Var,

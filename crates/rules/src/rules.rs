@@ -208,6 +208,11 @@ impl Rules {
         plain_ending && !self.is_partisan() && !self.is_scored()
     }
 
+    /// The text at `span`, as it was typed.
+    pub fn quote(&self, span: Span) -> &str {
+        self.text.get(span.start as usize..span.end as usize).unwrap_or_default()
+    }
+
     pub fn player_name(&self, player: Player) -> &str {
         &self.players[player as usize]
     }

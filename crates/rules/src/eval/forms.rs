@@ -2,25 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use pilewise_budget::Lease;
-
-use super::operators::{limited, order};
+use super::operators::limited;
+use super::tally::{Reply, Tally, push_item};
 use super::{Evaluator, expected};
 use crate::{Binder, Diagnostic, Form, FormKind, Int, Result, Set, Value};
-
-/// The value of a form.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Reply {
-    pub value: Value,
-    /// For a `check` that fails: a value for each binder.
-    pub counterexample: Option<Vec<Value>>,
-}
-
-impl From<Value> for Reply {
-    fn from(value: Value) -> Self {
-        Self { value, counterexample: None }
-    }
-}
 
 pub(crate) type Flow = Result<ControlFlow<()>>;
 
@@ -35,60 +20,19 @@ enum Walk {
 impl Evaluator<'_> {
     /// Works out a form itself, even where there is an oracle. Forms inside it go to the oracle.
     pub fn enumerate(&mut self, form: &Form) -> Result<Reply> {
-        let go_on = ControlFlow::Continue(());
-        Ok(Reply::from(match &form.kind {
-            FormKind::Count => {
-                let mut count = 0_u64;
-                self.each(form, Walk::Whole, &mut |_| {
-                    count += 1;
-                    Ok(go_on)
-                })?;
-                Value::Int(count.into())
-            }
-            FormKind::Sum => {
-                let mut sum = Int::ZERO;
-                self.each(form, Walk::Whole, &mut |this| {
-                    sum = limited(this.number(&form.body)? + &sum)?;
-                    Ok(go_on)
-                })?;
-                Value::Int(sum)
-            }
-            FormKind::List => {
-                let (mut items, mut lease) = (Vec::new(), self.meter.budget().lease(0)?);
-                self.each(form, Walk::Whole, &mut |this| {
-                    push_item(&mut items, this.value(&form.body)?, &mut lease)?;
-                    Ok(go_on)
-                })?;
-                Value::List(items.into())
-            }
-            FormKind::Smallest => self.extreme(form, Walk::Upwards)?,
-            FormKind::Largest => self.extreme(form, Walk::Downwards)?,
-            FormKind::Nth(place) => {
-                let mut left = self.place(place)?;
-                let mut found = Value::None;
-                self.each(form, Walk::Upwards, &mut |this| {
-                    left = &left - 1;
-                    if !left.is_zero() {
-                        return Ok(go_on);
-                    }
-                    found = this.value(&form.body)?;
-                    Ok(ControlFlow::Break(()))
-                })?;
-                found
-            }
-            FormKind::Check => {
-                let mut counterexample = None;
-                self.each(form, Walk::Upwards, &mut |this| {
-                    if this.truth(&form.body)? {
-                        return Ok(go_on);
-                    }
-                    counterexample =
-                        Some(form.binders.iter().map(|binder| this.slots[binder.slot].clone()).collect());
-                    Ok(ControlFlow::Break(()))
-                })?;
-                return Ok(Reply { value: Value::Truth(counterexample.is_none()), counterexample });
-            }
-        }))
+        let walk = match form.kind {
+            _ if !form.may_end_early() => Walk::Whole,
+            FormKind::Largest => Walk::Downwards,
+            _ => Walk::Upwards,
+        };
+        let mut tally = Tally::new(form, self)?;
+        self.each(form, walk, &mut |this| tally.add(form, this))?;
+        Ok(tally.finish(form))
+    }
+
+    /// The present value of each name that `form` binds.
+    pub(super) fn choice(&self, form: &Form) -> Vec<Value> {
+        form.binders.iter().map(|binder| self.slots[binder.slot].clone()).collect()
     }
 
     /// The K of `nth K`.
@@ -102,24 +46,6 @@ impl Evaluator<'_> {
         }
     }
 
-    fn extreme(&mut self, form: &Form, direction: Walk) -> Result<Value> {
-        let beats =
-            |order: std::cmp::Ordering| order.is_ne() && order.is_gt() == (direction == Walk::Downwards);
-        // Sets ascend, so where the names themselves are wanted, the first that passes is the answer.
-        let sorted = form.may_end_early();
-        let mut extreme: Option<Value> = None;
-        self.each(form, if sorted { direction } else { Walk::Whole }, &mut |this| {
-            let value = this.value(&form.body)?;
-            let rival = extreme.as_ref().unwrap_or(&value);
-            let order = order(&value, rival, &mut this.meter).map_err(|fault| fault.or_at(form.body.span))?;
-            if extreme.is_none() || beats(order) {
-                extreme = Some(value);
-            }
-            Ok(if sorted { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
-        })?;
-        Ok(extreme.unwrap_or(Value::None))
-    }
-
     /// Calls `visit` for each choice that passes the filter.
     fn each(&mut self, form: &Form, walk: Walk, visit: &mut dyn FnMut(&mut Self) -> Flow) -> Result<()> {
         self.each_from(form, &form.binders, walk, visit).map(drop)
@@ -131,9 +57,7 @@ impl Evaluator<'_> {
         form: &Form,
         visit: &mut dyn FnMut(Vec<Value>) -> ControlFlow<()>,
     ) -> Result<()> {
-        self.each(form, Walk::Upwards, &mut |this| {
-            Ok(visit(form.binders.iter().map(|binder| this.slots[binder.slot].clone()).collect()))
-        })
+        self.each(form, Walk::Upwards, &mut |this| Ok(visit(this.choice(form))))
     }
 
     fn each_from(
@@ -209,12 +133,4 @@ impl Evaluator<'_> {
         }
         Ok(ControlFlow::Continue(()))
     }
-}
-
-fn push_item(items: &mut Vec<Value>, item: Value, lease: &mut Lease) -> Result<()> {
-    lease.make_room(items, 1)?;
-    // The finished list is copied once, and the item may own memory of its own.
-    lease.grow(size_of::<Value>() as u64 + item.heap_bytes())?;
-    items.push(item);
-    Ok(())
 }

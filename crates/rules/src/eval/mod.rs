@@ -4,13 +4,14 @@
 mod builtins;
 mod forms;
 mod operators;
+mod tally;
 
 use pilewise_budget::{Budget, Meter};
 use smallvec::SmallVec;
 
-pub use forms::Reply;
 pub use operators::arith;
 pub(crate) use operators::{limited, power};
+pub use tally::{Reply, Tally};
 
 use crate::{
     Diagnostic, Expr, ExprKind, Fault, Form, Int, Logic, Numbers, Part, Query, Result, Set, Span, Value, Var,

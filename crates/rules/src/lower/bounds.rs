@@ -160,6 +160,7 @@ impl Form {
     pub fn may_end_early(&self) -> bool {
         match self.kind {
             FormKind::Count | FormKind::Sum | FormKind::List => false,
+            // Sets ascend, so where the names themselves are wanted, the first that passes is the answer.
             FormKind::Smallest | FormKind::Largest => {
                 self.yields_names() && self.binders.iter().all(|binder| binder.domain.ty == Type::Set)
             }

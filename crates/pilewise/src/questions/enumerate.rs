@@ -1,0 +1,249 @@
+//! Goes through every choice of a closed form, with the innermost name in columns where it can.
+
+use std::ops::ControlFlow;
+
+use pilewise_budget::{Budget, Stop};
+use pilewise_rules::{
+    Binder, Compare, Evaluator, Expr, Fault, Floors, Form, FormKind, Int, Reply, Result, Set, Tally, Trend,
+    Type, Value, Var,
+};
+
+use super::columns::{Lanes, Setback};
+use super::extent::prepare_tables;
+use crate::session::Session;
+
+/// A few columns of this length stay in the first-level cache.
+const MOST_LANES: usize = 1024;
+/// Shorter rows are not worth columns.
+const FEWEST_LANES: usize = 8;
+
+pub(super) fn answer(form: &Form, choices: f64, session: &mut Session, budget: &Budget) -> Result<Reply> {
+    if let Some(first) = first_gives_extreme(form) {
+        return answer(&first, choices, session, budget);
+    }
+    if !form.may_end_early() {
+        // The estimate can be a few times too high where one range depends on another.
+        budget.afford(choices / 4.0)?;
+        prepare_tables(form, choices, session, budget)?;
+    }
+    let is_endless = |binder: &Binder| binder.until.is_none() && binder.domain.may_be_endless();
+    if matches!(form.kind, FormKind::Check) && form.binders.iter().skip(1).any(is_endless) {
+        return refute_in_boxes(form, session, budget);
+    }
+    match form.binders.split_last() {
+        Some((inner, outer)) if suits_columns(form, inner, outer) => {
+            Rows::new(form, inner, choices, session, budget)?.run(outer)
+        }
+        _ => Evaluator::new(budget).with_oracle(session).enumerate(form),
+    }
+}
+
+/// The smallest value of an expression that grows with the one name is at the first choice.
+fn first_gives_extreme(form: &Form) -> Option<Form> {
+    let [binder] = form.binders.as_slice() else { return None };
+    let mut floors = Floors::default();
+    floors.bind(binder.slot, &binder.domain);
+    let trend = floors.trend(&form.body, Var::Slot(binder.slot));
+    let is_first = matches!(
+        (&form.kind, trend),
+        (FormKind::Smallest, Trend::Up { .. }) | (FormKind::Largest, Trend::Down { .. })
+    );
+    (is_first && binder.domain.ty == Type::Set && form.body.ty == Type::Number && !form.yields_names())
+        .then(|| Form { kind: FormKind::Nth(Expr::number(1, form.body.span)), ..form.clone() })
+}
+
+/// In plain order an endless inner range would never let the outer names move. Growing boxes
+/// reach every choice, so they find a counterexample if there is one, and a small one.
+fn refute_in_boxes(form: &Form, session: &mut Session, budget: &Budget) -> Result<Reply> {
+    let mut side = Int::new(4);
+    loop {
+        let mut boxed = form.clone();
+        for binder in
+            boxed.binders.iter_mut().filter(|binder| binder.until.is_none() && binder.domain.may_be_endless())
+        {
+            let span = binder.domain.span;
+            let Some(floor) = Floors::default()
+                .of_members(&binder.domain)
+                .or_else(|| is_range(&binder.domain).then_some(Int::ZERO))
+            else {
+                return Evaluator::new(budget).with_oracle(session).enumerate(form);
+            };
+            binder.until = Some(
+                Expr::var(Var::Slot(binder.slot), span)
+                    .compare(Compare::Gt, Expr::number(floor + &side, span)),
+            );
+        }
+        let reply = Evaluator::new(budget).with_oracle(session).enumerate(&boxed)?;
+        if reply.counterexample.is_some() {
+            return Ok(reply);
+        }
+        budget.afford(side.to_f64())?;
+        side = side * 2;
+    }
+}
+
+fn is_range(domain: &Expr) -> bool {
+    matches!(domain.kind, pilewise_rules::ExprKind::Range { .. })
+        || matches!(domain.as_const().and_then(Value::as_set), Some(Set::Range(_)))
+}
+
+fn suits_columns(form: &Form, inner: &Binder, outer: &[Binder]) -> bool {
+    let goes_down = matches!(form.kind, FormKind::Largest) && form.may_end_early();
+    is_range(&inner.domain)
+        && inner.until.is_none()
+        && !goes_down
+        && !outer.iter().any(|binder| binder.domain.has_query())
+}
+
+/// A row is all the values of the innermost name, for one choice of the others.
+struct Rows<'a> {
+    form: &'a Form,
+    inner: &'a Binder,
+    session: &'a mut Session,
+    budget: &'a Budget,
+    slots: Vec<Value>,
+    tally: Tally,
+    seen: u64,
+    total: Option<u64>,
+    /// Columns that stepped back in a row. After a few, they are no longer tried.
+    setbacks: u32,
+}
+
+impl<'a> Rows<'a> {
+    fn new(
+        form: &'a Form,
+        inner: &'a Binder,
+        choices: f64,
+        session: &'a mut Session,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let tally = Tally::new(form, &mut Evaluator::new(budget).with_oracle(session))?;
+        let is_exact = form.binders.iter().all(|binder| binder.domain.as_const().is_some());
+        let total = (is_exact && choices < 1e18).then_some(choices as u64);
+        Ok(Self {
+            form,
+            inner,
+            session,
+            budget,
+            slots: vec![Value::None; inner.slot + 1],
+            tally,
+            seen: 0,
+            total,
+            setbacks: 0,
+        })
+    }
+
+    fn run(mut self, outer: &[Binder]) -> Result<Reply> {
+        let outer_form = Form { binders: outer.to_vec(), filter: None, ..self.form.clone() };
+        let mut result = Ok(ControlFlow::Continue(()));
+        Evaluator::new(self.budget).each_choice(&outer_form, &mut |values| {
+            for (binder, value) in outer.iter().zip(values) {
+                self.slots[binder.slot] = value;
+            }
+            result = self.row();
+            *result.as_ref().unwrap_or(&ControlFlow::Break(()))
+        })?;
+        let _ = result?;
+        Ok(self.tally.finish(self.form))
+    }
+
+    fn row(&mut self) -> Result<ControlFlow<()>> {
+        let domain = Evaluator::new(self.budget)
+            .with_slots(&self.slots)
+            .with_oracle(self.session)
+            .value(&self.inner.domain)?;
+        let Some(Set::Range(range)) = domain.as_set() else { return Ok(ControlFlow::Continue(())) };
+        let (mut next, mut left) = (range.first.clone(), range.size());
+        let ends_early = self.form.may_end_early();
+        if !ends_early {
+            self.budget.afford(left.as_ref().map_or(f64::INFINITY, |left| left.to_f64() / 4.0))?;
+        }
+        while left != Some(Int::ZERO) {
+            // Lanes past the answer are wasted, and may cost far more than those before it.
+            let wanted = if ends_early { (self.seen as usize / 16).clamp(1, MOST_LANES) } else { MOST_LANES };
+            let count = left.as_ref().and_then(Int::to_usize).map_or(wanted, |left| left.min(wanted));
+            let after = &range.step * count as i64 + &next;
+            if self.stretch(&next, &range.step, &after, count)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+            let seen = self.seen + count as u64;
+            if seen >> 20 != self.seen >> 20 {
+                self.budget.report("choices tried", seen, self.total);
+            }
+            (next, left, self.seen) = (after, left.map(|left| left - count as i64), seen);
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn stretch(&mut self, first: &Int, step: &Int, after: &Int, count: usize) -> Result<ControlFlow<()>> {
+        if let (Some(first), Some(step), Some(_), Some(_)) =
+            (first.to_i64(), step.to_i64(), after.to_i64(), (after - first).to_i64())
+            && count >= FEWEST_LANES
+            && self.setbacks < 4
+        {
+            self.budget.spend(count as u64 + 64)?;
+            let lanes: Vec<i64> = (0..count as i64).map(|lane| first + lane * step).collect();
+            match self.in_columns(&lanes) {
+                Ok(passed) => {
+                    self.setbacks = 0;
+                    return self.one_by_one(passed.into_iter().map(Int::new), false);
+                }
+                Err(Setback::Fault(Fault::Stop(stop @ (Stop::Work | Stop::Interrupted)))) => {
+                    return Err(stop.into());
+                }
+                Err(Setback::Fault(fault @ Fault::Stop(_))) if !self.form.may_end_early() => {
+                    return Err(fault);
+                }
+                Err(_) => self.setbacks += 1,
+            }
+        }
+        self.one_by_one((0..count as i64).map(|lane| step * lane + first), true)
+    }
+
+    /// Tallies what it can, and returns the lanes that pass the filter and are still to be tallied.
+    fn in_columns(&mut self, lanes: &[i64]) -> Result<Vec<i64>, Setback> {
+        let (form, name) = (self.form, Var::Slot(self.inner.slot));
+        let mut columns = Lanes { session: self.session, budget: self.budget, slots: &self.slots, name };
+        let passed: std::borrow::Cow<[i64]> = match (&form.filter, &form.kind) {
+            (Some(filter), FormKind::Count) => {
+                self.tally.add_count(columns.typed(Type::Truth, filter, lanes)?.iter().sum::<i64>() as u64);
+                return Ok(Vec::new());
+            }
+            (Some(filter), _) => columns.select(filter, true, lanes)?.into(),
+            (None, _) => lanes.into(),
+        };
+        let numbers = match form.kind {
+            FormKind::Check => return columns.select(&form.body, false, &passed),
+            FormKind::Count => {
+                self.tally.add_count(passed.len() as u64);
+                return Ok(Vec::new());
+            }
+            FormKind::Nth(_) => return Ok(passed[self.tally.skip(passed.len())..].to_vec()),
+            _ if form.may_end_early() => return Ok(passed.into_owned()),
+            _ => match columns.typed(Type::Number, &form.body, &passed) {
+                Ok(numbers) => numbers,
+                Err(Setback::Unsuited) => return Ok(passed.to_vec()),
+                Err(fault) => return Err(fault),
+            },
+        };
+        self.tally.add_numbers(form, &numbers)?;
+        Ok(Vec::new())
+    }
+
+    fn one_by_one(&mut self, values: impl Iterator<Item = Int>, filter: bool) -> Result<ControlFlow<()>> {
+        let mut evaluator = Evaluator::new(self.budget).with_slots(&self.slots).with_oracle(self.session);
+        for value in values {
+            evaluator.set_slot(self.inner.slot, value.into());
+            let passes = self
+                .form
+                .filter
+                .as_ref()
+                .filter(|_| filter)
+                .map_or(Ok(true), |filter| evaluator.truth(filter))?;
+            if passes && self.tally.add(self.form, &mut evaluator)?.is_break() {
+                return Ok(ControlFlow::Break(()));
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+}

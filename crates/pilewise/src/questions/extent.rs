@@ -1,0 +1,147 @@
+//! How far a closed form reaches: about how many choices it has, and which positions it asks about.
+
+use pilewise_budget::Budget;
+use pilewise_rules::{
+    Arith, Builtin, Evaluator, Expr, ExprKind, Form, FormKind, Function, Int, Logic, Measure, Query, Result,
+    Set, Value, Var,
+};
+
+use super::queries::outcome_asked;
+use crate::session::Session;
+
+/// A table may hold this many times more positions than are asked about.
+const SPARSEST: f64 = 64.0;
+/// A table this small is never too sparse.
+const SMALL_TABLE: f64 = 1e5;
+
+/// The product of the sizes of the domains, each taken with the names before it in mid-range.
+pub(super) fn choices(form: &Form, budget: &Budget) -> f64 {
+    let glance = budget.with_work(100_000);
+    let mut evaluator = Evaluator::new(&glance);
+    let mut product = 1.0;
+    for binder in &form.binders {
+        let Ok(domain) = evaluator.value(&binder.domain) else { break };
+        let size = domain
+            .as_set()
+            .map_or_else(|| domain.as_list().map_or(1, <[Value]>::len) as f64, Set::size_at_least);
+        if size == 0.0 {
+            return if binder.domain.as_const().is_some() { 0.0 } else { 1.0 };
+        }
+        product *= if binder.until.is_some() { 1.0 } else { size };
+        let middle = match domain.as_set() {
+            Some(Set::Range(range)) => {
+                range.last.as_ref().map(|last| (last + &range.first).div_floor(&Int::new(2)).into())
+            }
+            _ => None,
+        };
+        let Some(member) = middle.or_else(|| domain.members()?.next()) else { break };
+        evaluator.set_slot(binder.slot, member);
+    }
+    product
+}
+
+/// What a table would hold to answer `query`, if it asks only about an opening position.
+pub(super) fn tabled(query: &Query) -> Option<Measure> {
+    let measure = match query.function {
+        Function::Grundy => Measure::Grundy,
+        function => outcome_asked(function).map(|_| Measure::Outcome)?,
+    };
+    query.memories.is_empty().then_some(measure)
+}
+
+pub(super) fn constant_settings(query: &Query) -> Option<Vec<(usize, Value)>> {
+    query.settings.iter().map(|(param, value)| Some((*param, value.as_const()?.clone()))).collect()
+}
+
+/// Sizes a table for each query that is sure to be asked for every choice, where they fill it.
+pub(super) fn prepare_tables(
+    form: &Form,
+    choices: f64,
+    session: &mut Session,
+    budget: &Budget,
+) -> Result<()> {
+    if form.may_end_early() || choices < 1.0 {
+        return Ok(());
+    }
+    let mut spans = Spans::default();
+    for binder in &form.binders {
+        let span = spans.of_members(&binder.domain).filter(|_| binder.until.is_none());
+        spans.0.extend(span.map(|span| (binder.slot, span)));
+    }
+    let mut queries = Vec::new();
+    match (&form.filter, &form.kind) {
+        (Some(filter), _) => always_asked(filter, &mut queries),
+        (None, FormKind::Count) => {}
+        (None, _) => always_asked(&form.body, &mut queries),
+    }
+    for query in queries {
+        let ceiling = |number| u64::try_from(spans.of(number).filter(|(least, _)| *least >= 0)?.1).ok();
+        let corner: Option<Vec<u64>> = query.position.iter().map(ceiling).collect();
+        let (Some(measure), Some(corner), Some(settings)) = (tabled(query), corner, constant_settings(query))
+        else {
+            continue;
+        };
+        let cells: f64 = corner.iter().map(|&side| side as f64 + 1.0).product();
+        if cells <= SMALL_TABLE.max(choices * SPARSEST)
+            && session.rules.check_pile_count(corner.len()).is_ok()
+        {
+            let turn = query.starter.unwrap_or(session.starter);
+            session.planner(&settings, budget)?.prepare(measure, &corner, turn, budget)?;
+        }
+    }
+    Ok(())
+}
+
+fn always_asked<'a>(expr: &'a Expr, queries: &mut Vec<&'a Query>) {
+    match &expr.kind {
+        ExprKind::Query(query) => queries.push(query),
+        ExprKind::Logic(Logic::And | Logic::Or, first, _) | ExprKind::If(first, ..) => {
+            always_asked(first, queries)
+        }
+        ExprKind::Form(_) => {}
+        _ => expr.children().into_iter().for_each(|child| always_asked(child, queries)),
+    }
+}
+
+/// The least and the greatest value of each bound name.
+#[derive(Default)]
+struct Spans(Vec<(usize, (i64, i64))>);
+
+impl Spans {
+    fn of_members(&self, domain: &Expr) -> Option<(i64, i64)> {
+        match &domain.kind {
+            ExprKind::Const(Value::Set(set)) => {
+                Some((set.least()?.as_int()?.to_i64()?, set.greatest()?.as_int()?.to_i64()?))
+            }
+            ExprKind::Range { from, to: Some(to), .. } => Some((self.of(from)?.0, self.of(to)?.1)),
+            _ => None,
+        }
+    }
+
+    fn of(&self, expr: &Expr) -> Option<(i64, i64)> {
+        let combine = |left, right, op: fn(i64, i64) -> Option<i64>| {
+            let ((a, b), (c, d)) = (self.of(left)?, self.of(right)?);
+            let corners = [op(a, c)?, op(a, d)?, op(b, c)?, op(b, d)?];
+            corners.into_iter().min().zip(corners.into_iter().max())
+        };
+        match &expr.kind {
+            ExprKind::Const(value) => value.as_int()?.to_i64().map(|number| (number, number)),
+            ExprKind::Var(Var::Slot(slot)) => {
+                self.0.iter().find(|(bound, _)| bound == slot).map(|(_, span)| *span)
+            }
+            ExprKind::Arith(Arith::Add, left, right) => combine(left, right, i64::checked_add),
+            ExprKind::Arith(Arith::Sub, left, right) => combine(left, right, i64::checked_sub),
+            ExprKind::Arith(Arith::Mul, left, right) => combine(left, right, i64::checked_mul),
+            ExprKind::Arith(Arith::Div, left, right) if right.as_int().is_some_and(Int::is_positive) => {
+                combine(left, right, i64::checked_div_euclid)
+            }
+            ExprKind::Call(Builtin::Min, items) if items.len() == 2 => {
+                combine(&items[0], &items[1], |a, b| Some(a.min(b)))
+            }
+            ExprKind::Call(Builtin::Max, items) if items.len() == 2 => {
+                combine(&items[0], &items[1], |a, b| Some(a.max(b)))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Shows that an expression repeats in its one name, apart from a few cuts.
+//!
+//! Between cuts, and outside the irregular stretches, each expression is a polynomial in t along
+//! n = r + t·period, with whole coefficients, for every r. Degree 0 is plain repetition.
+
+use pilewise_budget::Budget;
+use pilewise_rules::{
+    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Period, Query, Result, Set, Type, Value, Var,
+};
+
+use crate::questions::extent::{constant_settings, tabled};
+use crate::session::Session;
+
+const HIGHEST_DEGREE: u32 = 16;
+
+#[derive(Clone)]
+pub(super) struct Shape {
+    pub period: Int,
+    pub degree: u32,
+}
+
+pub(super) struct Survey<'a> {
+    name: Var,
+    /// `None` asks only whether the expression is of the right kind, and solves nothing.
+    solver: Option<(&'a mut Session, &'a Budget)>,
+    /// A new stretch starts at each.
+    pub cuts: Vec<Int>,
+    /// Stretches, both ends included, in which a heap is below its preperiod.
+    pub irregular: Vec<(Int, Int)>,
+}
+
+impl Shape {
+    const FLAT: Self = Self { period: Int::ONE, degree: 0 };
+
+    pub fn with(&self, other: &Self, degree: u32) -> Self {
+        Self { period: (&self.period * &other.period).div_floor(&self.period.gcd(&other.period)), degree }
+    }
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(slot: usize, solver: Option<(&'a mut Session, &'a Budget)>) -> Self {
+        Self { name: Var::Slot(slot), solver, cuts: Vec::new(), irregular: Vec::new() }
+    }
+
+    /// `None` where no repetition can be shown.
+    pub fn shape(&mut self, expr: &Expr) -> Result<Option<Shape>> {
+        if !expr.mentions(self.name) {
+            return Ok(Some(Shape::FLAT));
+        }
+        match &expr.kind {
+            ExprKind::Var(_) => return Ok(Some(Shape { period: Int::ONE, degree: 1 })),
+            ExprKind::Query(query) => return self.query(query),
+            ExprKind::Form(_) => return Ok(None),
+            ExprKind::Compare(_, left, right) => {
+                if let Some((left, right)) = self.line(left).zip(self.line(right)) {
+                    self.cut_where(&left.plus(&Int::new(-1), &right), &Int::ZERO);
+                    return Ok(Some(Shape::FLAT));
+                }
+            }
+            ExprKind::In(member, set) => {
+                if let Some((line, set)) = self.line(member).zip(set.as_const().and_then(Value::as_set)) {
+                    return Ok(self.membership(&line, set));
+                }
+            }
+            _ => {}
+        }
+        let mut parts = Vec::new();
+        for child in expr.children() {
+            let Some(shape) = self.shape(child)? else { return Ok(None) };
+            parts.push(shape);
+        }
+        let degrees: Vec<u32> = parts.iter().map(|part| part.degree).collect();
+        let whole = |degree| parts.iter().fold(Shape::FLAT, |whole, part| whole.with(part, degree));
+        let shape = match (&expr.kind, degrees.as_slice()) {
+            _ if degrees.iter().all(|degree| *degree == 0) => Some(whole(0)),
+            (ExprKind::If(..), &[0, a, b]) | (ExprKind::Arith(Arith::Add | Arith::Sub, ..), &[a, b]) => {
+                Some(whole(a.max(b)))
+            }
+            (ExprKind::Arith(Arith::Mul, ..), &[a, b]) => Some(whole(a + b)),
+            (ExprKind::Arith(Arith::Pow, _, exponent), &[base, 0]) => {
+                let exponent =
+                    exponent.as_int().and_then(Int::to_u64).filter(|power| *power <= HIGHEST_DEGREE.into());
+                exponent.map(|exponent| whole(base * exponent as u32))
+            }
+            // Along a period m times as long, all coefficients but the constant are multiples of m.
+            (ExprKind::Arith(op @ (Arith::Div | Arith::Mod), _, divisor), &[degree, 0]) => {
+                let divisor = divisor.as_int().filter(|divisor| !divisor.is_zero());
+                divisor.map(|divisor| Shape {
+                    period: &parts[0].period * &divisor.abs(),
+                    degree: if *op == Arith::Div { degree } else { 0 },
+                })
+            }
+            _ => None,
+        };
+        Ok(shape.filter(|shape| shape.degree <= HIGHEST_DEGREE && shape.period.bits() <= 64))
+    }
+
+    fn line(&self, expr: &Expr) -> Option<Linear> {
+        expr.linear().filter(|line| line.terms.iter().all(|(var, _)| *var == self.name))
+    }
+
+    /// Gives a stretch of its own to the n at which `line` crosses `level`, and returns that n.
+    fn cut_where(&mut self, line: &Linear, level: &Int) -> Option<Int> {
+        let (crossing, _) = (level - &line.constant).div_mod(&line.coefficient(self.name))?;
+        self.cuts.extend([crossing.clone(), &crossing + 1]);
+        Some(crossing)
+    }
+
+    fn membership(&mut self, line: &Linear, set: &Set) -> Option<Shape> {
+        match set {
+            Set::Listed(members) => {
+                members
+                    .iter()
+                    .filter_map(Value::as_int)
+                    .for_each(|member| drop(self.cut_where(line, member)));
+                Some(Shape::FLAT)
+            }
+            Set::Range(range) => {
+                range.last.iter().chain([&range.first]).for_each(|end| drop(self.cut_where(line, end)));
+                Some(Shape { period: range.step.clone(), degree: 0 })
+            }
+            Set::Union(parts) => parts
+                .iter()
+                .try_fold(Shape::FLAT, |all, part| Some(all.with(&self.membership(line, part)?, 0))),
+            _ => None,
+        }
+    }
+
+    fn query(&mut self, query: &Query) -> Result<Option<Shape>> {
+        let lines: Option<Vec<Linear>> =
+            query.position.iter().map(|heap| self.line(heap).filter(|_| heap.ty == Type::Number)).collect();
+        let is_takes = query.function == Function::Takes && query.memories.is_empty();
+        let measure = tabled(query).or(is_takes.then_some(Measure::Outcome));
+        let (Some(lines), Some(settings), Some(measure)) = (lines, constant_settings(query), measure) else {
+            return Ok(None);
+        };
+        let Some((session, budget)) = &mut self.solver else { return Ok(Some(Shape::FLAT)) };
+        // Several heaps repeat because each one's Grundy value does.
+        let measure = match lines.len() {
+            1 => measure,
+            _ if session.rules.has_grundy_values() => Measure::Grundy,
+            _ => return Ok(None),
+        };
+        let turn = query.starter.unwrap_or(session.starter);
+        let planner = session.planner(&settings, budget)?;
+        let Some(reach) = (if is_takes { greatest_take(planner.core()) } else { Some(Int::ZERO) }) else {
+            return Ok(None);
+        };
+        let Some(found) = planner.period(measure, turn, budget)? else { return Ok(None) };
+        let Period { preperiod, period } = session.rely_on(found);
+        for line in &lines {
+            let ends = self.cut_where(line, &Int::ZERO).zip(self.cut_where(line, &(&preperiod + &reach)));
+            self.irregular.extend(ends.map(|(a, b)| (a.clone().min(b.clone()), a.max(b))));
+        }
+        Ok(Some(Shape { period, degree: 0 }))
+    }
+}
+
+/// The greatest amount, in a game that only takes fixed amounts from one heap. A heap that much
+/// past the preperiod has only moves that repeat.
+fn greatest_take(core: &pilewise_rules::Core) -> Option<Int> {
+    use pilewise_rules::{Effect, Step, Target};
+    let greatest = |rule: &pilewise_rules::Move| {
+        let Effect::Assign(assignments) = &rule.effect else { return None };
+        let [(Target::Pile(0), value)] = assignments.as_slice() else { return None };
+        let left = value.linear().filter(|left| left.coefficient(Var::Pile(0)) == Int::ONE)?;
+        match (rule.steps.as_slice(), &left.terms[1..]) {
+            ([], []) => Some(-&left.constant),
+            ([Step::Bind(binder)], [(_, factor)]) if factor.is_negative() => {
+                Some(-&(factor * binder.domain.as_const()?.as_set()?.greatest()?.as_int()? + &left.constant))
+            }
+            _ => None,
+        }
+    };
+    let takes: Option<Vec<Int>> = core.moves.iter().map(greatest).collect();
+    takes?.into_iter().max().filter(|_| !core.rules.tells_players_apart())
+}
