@@ -2,6 +2,7 @@
 
 use pilewise_budget::{Budget, Stop};
 
+use super::witnesses::Witnesses;
 use crate::counting::walsh_hadamard;
 use crate::values::Values;
 
@@ -10,7 +11,7 @@ use crate::values::Values;
 ///
 /// Either way, two heaps of the same class make an option that is rare for the heap they came
 /// from, and two of different classes make a common one.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Classes {
     mask: u32,
     /// The parity of the heaps for which the test is reversed, if any.
@@ -58,6 +59,7 @@ impl Classes {
         if self.is_common(value, heap) { value } else { value | self.pivot() }
     }
 
+    #[inline(always)]
     pub(super) fn rare_value(self, index: u32, heap: usize) -> u32 {
         self.common_value(index, heap) ^ self.pivot()
     }
@@ -80,6 +82,7 @@ pub(super) struct Census {
     /// So many of the first rare heaps lie close enough together that a vector scan over all
     /// parts up to them is quicker than visiting each.
     pub(super) crowded: usize,
+    pub(super) witnesses: Witnesses,
 }
 
 impl Census {
@@ -116,7 +119,7 @@ impl Census {
             return Ok(None);
         }
         let rare = (1..values.len()).filter(|&heap| !classes.is_common(values.get(heap), heap)).collect();
-        Ok(Some(Self { classes, rare, crowded: 0 }))
+        Ok(Some(Self { classes, rare, crowded: 0, witnesses: Witnesses::default() }))
     }
 
     /// Returns false if the list is full.

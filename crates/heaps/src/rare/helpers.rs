@@ -9,7 +9,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 use pilewise_budget::Budget;
 
 use super::BLOCK;
-use super::window::{Bundle, Cover, Offset, Window, bundle};
+use super::window::{Bundle, Cover, Offset, Window};
 
 /// How many blocks the helpers run ahead. That hides the time it takes to wake a thread.
 const LEAD: usize = 6;
@@ -23,6 +23,7 @@ impl Helpers {
     /// Divides `far`, nearest first, between this thread and its helpers. The rest of this
     /// thread's work is as much as `checking` more offsets.
     pub(super) fn divide(
+        window: &Window,
         far: &[Offset],
         checking: usize,
         width: usize,
@@ -39,7 +40,7 @@ impl Helpers {
             return Default::default();
         }
         let (own, given) = far.split_at(far.len() - each * count);
-        (bundle(own), given.chunks(each).map(bundle).collect())
+        (window.bundles(own), given.chunks(each).map(|share| window.bundles(share)).collect())
     }
 
     /// None if there are no shares, or not all helpers could be had. They end when this is dropped.

@@ -14,6 +14,7 @@ mod guess;
 mod helpers;
 mod scan;
 mod single;
+mod stragglers;
 #[cfg(test)]
 mod tests;
 mod window;
@@ -37,6 +38,13 @@ struct Moves {
     takes: Vec<usize>,
     splits: Vec<usize>,
     level: Level,
+}
+
+/// A game and its values so far.
+struct Table<'a> {
+    moves: &'a Moves,
+    game: &'a HeapGame,
+    values: &'a mut Values,
 }
 
 #[derive(Debug)]
@@ -80,8 +88,13 @@ impl RareValues {
             }
             self.set_up_blocks(game, values, budget);
             let pause = end.min(self.next_review());
-            if let Some(blocks) = &mut self.blocks {
-                let outcome = blocks.extend(&self.moves, game, values, pause, budget);
+            if let (Some(blocks), Some(census)) = (&mut self.blocks, &mut self.census) {
+                let outcome = blocks.extend(
+                    Table { moves: &self.moves, game, values },
+                    &mut census.witnesses,
+                    pause,
+                    budget,
+                );
                 if blocks.is_spent() {
                     (self.blocks, self.rent) = (None, 0);
                 }
@@ -119,7 +132,13 @@ impl RareValues {
         if !self.census.as_ref().is_some_and(doing_well) {
             let greatest = Census::greatest_value(values);
             self.single.allow(greatest);
-            self.census = Census::take(&self.moves.splits, values, greatest, budget)?;
+            let mut census = Census::take(&self.moves.splits, values, greatest, budget)?;
+            if let (Some(new), Some(old)) = (&mut census, self.census.take())
+                && new.classes == old.classes
+            {
+                new.witnesses = old.witnesses;
+            }
+            self.census = census;
         }
         if self.blocks.take().is_some() {
             self.rent = u64::MAX / 2;
@@ -132,10 +151,10 @@ impl RareValues {
     }
 
     fn set_up_blocks(&mut self, game: &HeapGame, values: &Values, budget: &Budget) {
-        let (None, Some(census)) = (&self.blocks, &self.census) else { return };
+        let (None, Some(census)) = (&self.blocks, &mut self.census) else { return };
         let last_rare = census.rare.last().copied().unwrap_or(0);
         let settled = values.len() > last_rare.saturating_add(clamp(game.most_taken())).max(4 * BLOCK);
-        if settled && self.rent > Blocks::set_up_work(last_rare, self.single.bound()) {
+        if settled && self.rent > Blocks::set_up_work(last_rare) {
             // Single heaps need no more memory, so a refusal here stops nothing.
             self.blocks = Blocks::new(&self.moves, census, values, budget);
             self.blocks.iter().for_each(|blocks| self.single.allow(blocks.greatest_value()));

@@ -81,18 +81,19 @@ impl<'a> Splits<'a> {
         (part..end).for_each(|part| marks[self.value(part)] = 1);
     }
 
-    /// Whether a split with a part below `end` has this value.
+    /// The first of `parts` whose split has this value.
     #[inline(always)]
-    pub(super) fn contain<S: Simd>(&self, simd: S, end: usize, value: u32) -> bool {
-        let mut part = 1;
-        while part + 32 <= end {
+    pub(super) fn find<S: Simd>(&self, simd: S, parts: Range<usize>, value: u32) -> Option<usize> {
+        let mut part = parts.start;
+        while part + 32 <= parts.end {
             let (low, high) = self.vectors(simd, part);
-            if ((low ^ value as u8) | (high ^ (value >> 8) as u8)).simd_eq(0).any_true() {
-                return true;
+            let hits = ((low ^ value as u8) | (high ^ (value >> 8) as u8)).simd_eq(0).to_bitmask();
+            if hits != 0 {
+                return Some(part + hits.trailing_zeros() as usize);
             }
             part += 32;
         }
-        (part..end).any(|part| self.value(part) == value as usize)
+        (part..parts.end).find(|&part| self.value(part) == value as usize)
     }
 
     /// Takes the values of the splits in `parts` out of `wanted`, and sets their `marks` by low

@@ -97,27 +97,3 @@ impl Single {
         (value as u32, (64 + value + visited / 4 + scanned / 32) as u64)
     }
 }
-
-/// Whether `heap`, which is larger than any amount, has an option of this value.
-#[inline(always)]
-pub(super) fn has_option<S: Simd>(
-    simd: S,
-    moves: &Moves,
-    game: &HeapGame,
-    values: &Values,
-    heap: usize,
-    value: u32,
-) -> bool {
-    if moves.takes.iter().any(|amount| values.get(heap - amount) == value) {
-        return true;
-    }
-    // One amount may have a witness close by where another has none at all.
-    for reach in [1 << 11, 1 << 15, usize::MAX] {
-        for rest in moves.splits.iter().map(|amount| heap - amount) {
-            if Splits::of(values, rest).contain(simd, reach.min(game.widest_split(rest) + 1), value) {
-                return true;
-            }
-        }
-    }
-    false
-}

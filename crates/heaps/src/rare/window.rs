@@ -16,27 +16,17 @@ pub(super) type Lanes<S> = [u8x32<S>; BLOCK / 32];
 pub(super) type Cover = Vec<[u8; BLOCK]>;
 
 /// Each heap n has the option of index `index(n - distance) xor index`, if that heap is common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Offset {
     pub(super) index: u32,
     pub(super) distance: usize,
 }
 
-/// Offsets with the same index.
+/// Offsets that are read in one go, as places in the window.
 #[derive(Debug)]
 pub(super) struct Bundle {
-    pub(super) index: u32,
-    pub(super) distances: Vec<usize>,
-}
-
-pub(super) fn bundle(offsets: &[Offset]) -> Vec<Bundle> {
-    let mut offsets = offsets.to_vec();
-    offsets.sort_unstable();
-    let bundle = |same: &[Offset]| Bundle {
-        index: same[0].index,
-        distances: same.iter().map(|offset| offset.distance).collect(),
-    };
-    offsets.chunk_by(|a, b| a.index == b.index).map(bundle).collect()
+    index: u32,
+    places: Vec<u32>,
 }
 
 #[derive(Debug)]
@@ -67,6 +57,25 @@ impl Window {
         self.bytes.len() / self.stride
     }
 
+    pub(super) fn history(&self) -> usize {
+        self.history
+    }
+
+    /// For [`Window::cover`]: a bundle for each index. No offset may reach past the history.
+    pub(super) fn bundles(&self, offsets: &[Offset]) -> Vec<Bundle> {
+        bundle(offsets.iter().map(|offset| (offset.index, self.history - offset.distance)))
+    }
+
+    /// For [`Window::newest_options`]: what the offsets within reach give to plane `target`, in
+    /// a bundle for each shuffle.
+    pub(super) fn bundles_into(&self, target: usize, offsets: &[Offset]) -> Vec<Bundle> {
+        bundle(offsets.iter().filter_map(|offset| {
+            let source =
+                Some(target ^ (offset.index / 8) as usize).filter(|&source| source < self.planes())?;
+            Some((offset.index % 8, source * self.stride + self.history.checked_sub(offset.distance)?))
+        }))
+    }
+
     /// Indices beyond the planes are left out.
     #[inline(always)]
     pub(super) fn append(&mut self, indices: &[u32; BLOCK]) {
@@ -92,43 +101,51 @@ impl Window {
     #[inline(always)]
     pub(super) fn cover<S: Simd>(&self, simd: S, ahead: usize, bundles: &[Bundle], cover: &mut Cover) {
         // One plane at a time, so that it stays in the first-level cache.
-        for source in 0..self.planes() {
+        for (source, plane) in self.bytes.chunks_exact(self.stride).enumerate() {
+            let past = &plane[self.end + ahead - self.history..self.end];
             for bundle in bundles {
                 let Some(target) = cover.get_mut(source ^ (bundle.index / 8) as usize) else { continue };
-                let options = self.gather(simd, source, self.end + ahead, bundle);
-                for (bytes, options) in target.chunks_exact_mut(32).zip(options) {
-                    (u8x32::from_slice(simd, bytes) | options).store_slice(bytes);
+                let options = gather(simd, past, bundle);
+                for (bytes, options) in target.as_chunks_mut::<32>().0.iter_mut().zip(&options) {
+                    (u8x32::load_array_ref(simd, bytes) | *options).store_array(bytes);
                 }
             }
         }
     }
 
-    /// The options in plane `target` that the newest block has through `bundle`.
+    /// The options that the newest block has through `bundle`.
     #[inline(always)]
-    pub(super) fn newest_options<S: Simd>(&self, simd: S, target: usize, bundle: &Bundle) -> Lanes<S> {
-        self.gather(simd, target ^ (bundle.index / 8) as usize, self.end - BLOCK, bundle)
+    pub(super) fn newest_options<S: Simd>(&self, simd: S, bundle: &Bundle) -> Lanes<S> {
+        gather(simd, &self.bytes[self.end - BLOCK - self.history..], bundle)
     }
+}
 
-    #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, source: usize, start: usize, bundle: &Bundle) -> Lanes<S> {
-        let plane = &self.bytes[source * self.stride..][..self.end];
-        let last_start = plane.len().saturating_sub(BLOCK);
-        let mut lanes = [u8x32::splat(simd, 0); BLOCK / 32];
-        for distance in &bundle.distances {
-            let from = start.wrapping_sub(*distance);
-            assert!(from <= last_start);
-            for (lane, bytes) in lanes.iter_mut().zip(plane[from..from + BLOCK].chunks_exact(32)) {
-                *lane |= u8x32::from_slice(simd, bytes);
-            }
+fn bundle(places: impl Iterator<Item = (u32, usize)>) -> Vec<Bundle> {
+    let mut places: Vec<_> = places.collect();
+    places.sort_unstable();
+    let bundle = |same: &[(u32, usize)]| Bundle {
+        index: same[0].0,
+        places: same.iter().map(|&(_, place)| place as u32).collect(),
+    };
+    places.chunk_by(|a, b| a.0 == b.0).map(bundle).collect()
+}
+
+#[inline(always)]
+fn gather<S: Simd>(simd: S, bytes: &[u8], bundle: &Bundle) -> Lanes<S> {
+    let mut lanes = [u8x32::splat(simd, 0); BLOCK / 32];
+    for &place in &bundle.places {
+        let block = &bytes[place as usize..place as usize + BLOCK];
+        for (number, lane) in lanes.iter_mut().enumerate() {
+            *lane |= u8x32::from_slice(simd, &block[32 * number..][..32]);
         }
-        let [low, high] = &SHUFFLES[bundle.index as usize % 8];
-        let low = u8x32::block_splat(u8x16::load_array_ref(simd, low));
-        let high = u8x32::block_splat(u8x16::load_array_ref(simd, high));
-        for lane in &mut lanes {
-            *lane = low.swizzle_dyn_within_blocks(*lane & 15) | high.swizzle_dyn_within_blocks(*lane >> 4);
-        }
-        lanes
     }
+    let [low, high] = &SHUFFLES[bundle.index as usize % 8];
+    let low = u8x32::block_splat(u8x16::load_array_ref(simd, low));
+    let high = u8x32::block_splat(u8x16::load_array_ref(simd, high));
+    for lane in &mut lanes {
+        *lane = low.swizzle_dyn_within_blocks(*lane & 15) | high.swizzle_dyn_within_blocks(*lane >> 4);
+    }
+    lanes
 }
 
 /// `SHUFFLES[x][half][nibble]`: that half of a byte, with each bit b moved to b xor x.

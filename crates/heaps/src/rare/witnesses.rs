@@ -1,118 +1,148 @@
 //! The check of a guessed block: each rare value below a heap's own must be one of its options.
 //!
-//! A common small part gives each heap of the block a rare option. The parts most likely to give
-//! the values wanted are tried for the whole block, and the few stragglers are left to the caller.
+//! A common small part gives each heap of the block a rare option. Some parts are tried for the
+//! whole block at once, and the stragglers are left to the caller. Which parts do well can't be
+//! told from how often values occur, as heaps are far from independent. So they are learnt from
+//! the stragglers.
+
+use std::collections::{BinaryHeap, HashMap};
 
 use fearless_simd::{prelude::*, u8x32};
 
 use super::BLOCK;
 use super::window::{Bundle, Offset, Window};
 
-/// How many parts are tried between two looks at what is still missing.
-const BATCH: usize = 12;
-/// Settling one straggler takes about as long as trying so many parts.
-const STRAGGLER_COST: f32 = 40.0;
-/// What a batch costs besides its parts.
-const BATCH_COST: usize = 4;
+/// How many stragglers a plane learns from at a time.
+const SAMPLE: usize = 512;
+/// Settling one straggler takes about as long as trying so many parts on a block.
+const STRAGGLER_COST: usize = 24;
 
-/// For each plane of rare indices, the parts to try, in order.
-#[derive(Debug)]
-pub(super) struct Witnesses(Vec<Vec<Bundle>>);
+/// What has been learnt, for each plane of rare indices. It holds for as long as the classes do.
+#[derive(Debug, Default)]
+pub(super) struct Witnesses {
+    planes: Vec<Plane>,
+    blocks: usize,
+}
+
+#[derive(Debug, Default)]
+struct Plane {
+    parts: Vec<Offset>,
+    /// The parts, as places in the window in use.
+    bundles: Vec<Bundle>,
+    /// Some witnesses of each straggler in the sample.
+    sample: Vec<Vec<Offset>>,
+    sampled_since: usize,
+    rounds: u32,
+    /// How many stragglers to pass over before the next sample: learning pays less and less.
+    pause: usize,
+}
 
 impl Witnesses {
-    /// `share[i]` of recent heaps had the common index i, and `wanted[i]` needed the rare index i.
-    /// Both come in whole planes. The plan is greedy, and takes heaps to be independent.
-    pub(super) fn plan(parts: &[Offset], share: &[f32], wanted: &[f32]) -> Self {
-        let by_index = super::window::bundle(parts);
-        let plane = |(target, wanted): (usize, &[f32])| {
-            // For each index of a part: its unused parts, and the chance that one misses each rare index.
-            let mut stock: Vec<(u32, &[usize], [f32; 8])> = by_index
-                .iter()
-                .filter_map(|bundle| {
-                    let shares = share.chunks_exact(8).nth(target ^ (bundle.index / 8) as usize)?;
-                    let misses = std::array::from_fn(|bit| 1.0 - shares[bit ^ bundle.index as usize % 8]);
-                    Some((bundle.index, bundle.distances.as_slice(), misses))
-                })
-                .collect();
-            plan_plane(&mut stock, std::array::from_fn(|bit| wanted[bit] * BLOCK as f32))
-        };
-        Self(wanted.chunks_exact(8).enumerate().map(plane).collect())
+    pub(super) fn move_to(&mut self, window: &Window) {
+        for (target, plane) in self.planes.iter_mut().enumerate() {
+            plane.bundles = window.bundles_into(target, &plane.parts);
+        }
     }
 
-    /// How many parts may be tried for a block.
+    /// How many parts are tried for a block.
     pub(super) fn size(&self) -> usize {
-        self.0.iter().flatten().map(|batch| batch.distances.len() + BATCH_COST).sum()
+        self.planes.iter().map(|plane| plane.parts.len()).sum()
     }
 
     /// Lists each (place, rare index) of the newest block that is still without a witness.
     /// The heap at place j needs the indices below `needs[j]`.
     #[inline(always)]
     pub(super) fn stragglers<S: Simd>(
-        &self,
+        &mut self,
         simd: S,
         window: &Window,
         needs: &[u32; BLOCK],
         stragglers: &mut Vec<(usize, u32)>,
     ) {
-        let most = needs.iter().fold(0, |most, &need| need.max(most));
+        self.blocks += 1;
+        let count = needs.iter().fold(0, |most, &need| need.max(most)).div_ceil(8) as usize;
+        if count > self.planes.len() {
+            self.planes.resize_with(count, Plane::default);
+        }
         let (mut whole, mut partial) = ([0; BLOCK], [0; BLOCK]);
-        for ((whole, partial), need) in whole.iter_mut().zip(&mut partial).zip(needs) {
-            (*whole, *partial) = ((need / 8) as u16, ((1u32 << (need % 8)) - 1) as u8);
+        for place in 0..BLOCK {
+            whole[place] = (needs[place] / 8) as u16;
+            partial[place] = ((1u32 << (needs[place] % 8)) - 1) as u8;
         }
-        for target in 0..most.div_ceil(8) as u16 {
+        for (target, plane) in (0..).zip(&self.planes[..count]) {
             let mut missing = [0; BLOCK];
-            for ((missing, whole), partial) in missing.iter_mut().zip(whole).zip(partial) {
-                *missing = if whole > target { u8::MAX } else { u8::from(whole == target) * partial };
+            for place in 0..BLOCK {
+                let some = if whole[place] == target { partial[place] } else { 0 };
+                missing[place] = if whole[place] > target { u8::MAX } else { some };
             }
-            let mut any_missing = true;
-            for batch in self.0.get(usize::from(target)).into_iter().flatten() {
-                let mut all = u8x32::splat(simd, 0);
-                let found = window.newest_options(simd, target.into(), batch);
-                for (bytes, found) in missing.chunks_exact_mut(32).zip(found) {
-                    let left = u8x32::from_slice(simd, bytes) & !found;
-                    left.store_slice(bytes);
-                    all |= left;
-                }
-                any_missing = all.simd_eq(0).any_false();
-                if !any_missing {
-                    break;
+            for bundle in &plane.bundles {
+                let found = window.newest_options(simd, bundle);
+                for (bytes, found) in missing.as_chunks_mut::<32>().0.iter_mut().zip(&found) {
+                    (u8x32::load_array_ref(simd, bytes) & !*found).store_array(bytes);
                 }
             }
-            if any_missing {
-                list_bits(&missing, 8 * u32::from(target), stragglers);
+            for (number, bytes) in missing.as_chunks::<32>().0.iter().enumerate() {
+                let mut lanes = u8x32::load_array_ref(simd, bytes).simd_gt(0).to_bitmask();
+                while lanes != 0 {
+                    let lane = lanes.trailing_zeros() as usize;
+                    let mut bits = bytes[lane];
+                    while bits != 0 {
+                        stragglers.push((32 * number + lane, 8 * u32::from(target) + bits.trailing_zeros()));
+                        bits &= bits - 1;
+                    }
+                    lanes &= lanes - 1;
+                }
             }
+        }
+    }
+
+    /// Whether the witnesses of a straggler that lacks this index should be given to `learn`.
+    #[inline]
+    pub(super) fn is_curious(&mut self, index: u32) -> bool {
+        let pause = &mut self.planes[index as usize / 8].pause;
+        *pause = pause.saturating_sub(1);
+        *pause == 0
+    }
+
+    pub(super) fn learn(&mut self, index: u32, witnesses: Vec<Offset>, window: &Window) {
+        let target = index as usize / 8;
+        let plane = &mut self.planes[target];
+        if plane.sample.is_empty() {
+            plane.sampled_since = self.blocks;
+        }
+        plane.sample.push(witnesses);
+        if plane.sample.len() == SAMPLE {
+            let least = ((self.blocks - plane.sampled_since) / STRAGGLER_COST).max(4);
+            plane.parts.extend(greedy_cover(&std::mem::take(&mut plane.sample), least));
+            plane.parts.sort_unstable();
+            plane.parts.dedup();
+            plane.bundles = window.bundles_into(target, &plane.parts);
+            plane.rounds += 1;
+            plane.pause = (SAMPLE << (plane.rounds / 3).min(20)) - SAMPLE;
         }
     }
 }
 
-fn list_bits(missing: &[u8; BLOCK], base: u32, stragglers: &mut Vec<(usize, u32)>) {
-    for (number, bytes) in missing.as_chunks::<8>().0.iter().enumerate() {
-        let mut bits = u64::from_le_bytes(*bytes);
-        while bits != 0 {
-            let bit = bits.trailing_zeros();
-            stragglers.push((8 * number + bit as usize / 8, base + bit % 8));
-            bits &= bits - 1;
+/// Picks the part that settles the most stragglers, for as long as that is `least` or more.
+fn greedy_cover(sample: &[Vec<Offset>], least: usize) -> Vec<Offset> {
+    let mut settles: HashMap<Offset, Vec<usize>> = HashMap::new();
+    for (straggler, witnesses) in sample.iter().enumerate() {
+        witnesses.iter().for_each(|&part| settles.entry(part).or_default().push(straggler));
+    }
+    let worthy = settles.into_iter().filter(|(_, stragglers)| stragglers.len() >= least);
+    let mut queue: BinaryHeap<_> =
+        worthy.map(|(part, stragglers)| (stragglers.len(), part, stragglers)).collect();
+    let mut settled = vec![false; sample.len()];
+    let mut chosen = Vec::new();
+    // A count only ever falls, so one that is still right when it comes to the top is the greatest.
+    while let Some((count, part, mut stragglers)) = queue.pop() {
+        stragglers.retain(|&straggler| !settled[straggler]);
+        if stragglers.len() == count {
+            stragglers.iter().for_each(|&straggler| settled[straggler] = true);
+            chosen.push(part);
+        } else if stragglers.len() >= least {
+            queue.push((stragglers.len(), part, stragglers));
         }
     }
-}
-
-/// `missing` is how many heaps of a block are expected to lack each of the plane's indices.
-fn plan_plane(stock: &mut [(u32, &[usize], [f32; 8])], mut missing: [f32; 8]) -> Vec<Bundle> {
-    let hits =
-        |misses: [f32; 8], parts: &[usize]| misses.map(|miss| 1.0 - miss.powi(parts.len().min(BATCH) as i32));
-    let mut next_hits: Vec<[f32; 8]> = stock.iter().map(|&(_, parts, misses)| hits(misses, parts)).collect();
-    let mut batches = Vec::new();
-    loop {
-        let worth = |choice: usize| {
-            let found: f32 = missing.iter().zip(next_hits[choice]).map(|(missing, hit)| missing * hit).sum();
-            found * STRAGGLER_COST / (stock[choice].1.len().min(BATCH) + BATCH_COST) as f32
-        };
-        let best = (0..stock.len()).map(|choice| (worth(choice), choice)).max_by(|a, b| a.0.total_cmp(&b.0));
-        let Some((_, choice)) = best.filter(|&(worth, _)| worth > 1.0) else { return batches };
-        let (index, parts, misses) = &mut stock[choice];
-        let (taken, left) = parts.split_at(parts.len().min(BATCH));
-        batches.push(Bundle { index: *index, distances: taken.to_vec() });
-        missing.iter_mut().zip(next_hits[choice]).for_each(|(missing, hit)| *missing *= 1.0 - hit);
-        (*parts, next_hits[choice]) = (left, hits(*misses, left));
-    }
+    chosen
 }
