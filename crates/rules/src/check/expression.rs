@@ -151,7 +151,7 @@ impl Checker<'_> {
                 NodeKind::Range { from, to: None, step: None }
                     if !node.bracketed && (constants || numbers > 1) =>
                 {
-                    return self.unclear_pattern(&nodes[0], &nodes[index - 1], from, node.span);
+                    return self.unclear_pattern(&nodes[..index], from, node.span);
                 }
                 _ if item.ty == Type::Number => {
                     numbers += 1;
@@ -163,16 +163,17 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn unclear_pattern(&self, first: &Node, before: &Node, from: &Node, span: Span) -> Parsed<()> {
-        let pattern = match (first.as_number(), before.as_number(), from.as_number()) {
-            (Some(first), Some(before), Some(from)) if from > before => {
-                format!("{first}.. by {}", from - before)
-            }
-            _ => "1.. by 2".into(),
+    fn unclear_pattern(&self, before: &[Node], from: &Node, span: Span) -> Parsed<()> {
+        let numbers: Vec<&Int> = before.iter().chain([from]).filter_map(Node::as_number).collect();
+        let mut steps: Vec<Int> = numbers.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        steps.dedup();
+        let pattern = match steps.as_slice() {
+            [step] if step.is_positive() => format!("for equal steps write `{}.. by {step}`", numbers[0]),
+            _ => "name the pattern, as in `1.. by 2`, `powers(2)` or `squares`".into(),
         };
         let range = self.quote(span);
         let help = format!(
-            "for equal steps write `{pattern}`; for every number from {} on, \
+            "{pattern}; for every number from {} on, \
              give `{range}` a line of its own, or brackets",
             self.quote(from.span)
         );

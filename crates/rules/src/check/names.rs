@@ -85,7 +85,8 @@ impl<'a> Checker<'a> {
                 )
             }
             (_, Var::Pile(0)) if name.key == "n" => {
-                "choose another name, or rename the pile with `pile`; letter case never matters".into()
+                "choose another name: the pile is `n` unless a `pile` line names it, and case never matters"
+                    .into()
             }
             _ => "choose another name; letter case never matters".into(),
         };

@@ -25,7 +25,7 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Parsed<Node> {
         let start = self.peek().span;
-        if !starts_atom(self.peek()) || self.at_clause_word() {
+        if !self.is_value(self.peek()) {
             return self.missing_value();
         }
         let kind = if self.eat("(") {

@@ -184,7 +184,7 @@ impl Parser<'_> {
             );
         }
         if token.depth > 0 || !self.declared.contains(&word) {
-            return Ok(matches!(word, "-" | "+") || (starts_atom(token) && !self.at_clause_word()));
+            return Ok(matches!(word, "-" | "+") || self.is_value(token));
         }
         let in_rules = token.span.origin == crate::Origin::Rules;
         if in_rules
@@ -193,13 +193,16 @@ impl Parser<'_> {
             let message = format!("`{word}` could be the end of the range, or go on with the statement");
             return mistake(token.span, message, "put the range in brackets");
         }
-        let next_is_clause = CLAUSE_WORDS.contains(&&*next.key) && !self.declared.contains(&&*next.key);
-        Ok(!starts_atom(next) || next_is_clause)
+        // A word that is both a name and a clause word is the clause where a value follows it.
+        let next_is_clause = CLAUSE_WORDS.contains(&&*next.key) && self.is_value(self.ahead(2));
+        Ok(!self.is_value(next) || next_is_clause)
     }
 
-    pub(super) fn at_clause_word(&self) -> bool {
-        let Token { key, depth, .. } = self.peek();
-        *depth == 0 && CLAUSE_WORDS.contains(&&**key) && !self.declared.contains(&&**key)
+    /// Whether `token` starts an atom, and is no word that can only go on with the statement.
+    pub(super) fn is_value(&self, token: &Token) -> bool {
+        let word = &*token.key;
+        starts_atom(token)
+            && (token.depth > 0 || !CLAUSE_WORDS.contains(&word) || self.declared.contains(&word))
     }
 
     fn prefixed(&mut self, loosest: Level) -> Parsed<Node> {

@@ -54,7 +54,7 @@ pub fn stray_character(letter: char) -> (String, &'static str) {
 /// The common slip, if any, that explains why the parser's next token doesn't fit.
 pub fn slip(parser: &Parser) -> Option<String> {
     const JOINING: &[&str] =
-        &["where", "from", "once", "score", "until", "then", "else", "wins", "loses", "draws"];
+        &["where", "then", "else", "from", "once", "score", "until", "wins", "loses", "draws"];
     if parser.at == 0 {
         return None;
     }
@@ -64,7 +64,12 @@ pub fn slip(parser: &Parser) -> Option<String> {
     let after_value = after_number || before.key == ")";
     let opens = parser.at == 1 || parser.tokens[parser.at - 2].key == "(";
     let in_question = token.span.origin == Origin::Question;
+    let joining = if in_question { &JOINING[..3] } else { JOINING };
     match (&token.kind, &*token.key) {
+        _ if in_question && before.kind == Kind::Break => Some("ask each question on its own".into()),
+        (Kind::Number(_), _) if after_number && right.starts_with('0') && right.len() == 3 => {
+            Some(format!("a number has no spaces, so write `{left}{right}` or `{left}_{right}`"))
+        }
         (Kind::Number(_), _) if after_number && right.len() == 3 => {
             Some(format!("write one number as `{left}{right}`, or two as `{left}, {right}`"))
         }
@@ -92,7 +97,7 @@ pub fn slip(parser: &Parser) -> Option<String> {
             Some(format!("a function takes brackets, as in `{left}({right})`"))
         }
         (Kind::Word, word) if word.len() > 2 && !JOINING.contains(&word) => {
-            did_you_mean(word, JOINING.iter().copied())
+            did_you_mean(word, joining.iter().copied())
         }
         (Kind::Word, word) if after_number && word.len() == 1 => {
             Some(format!("for a product, write `{left}*{right}`"))

@@ -43,6 +43,7 @@ impl Parser<'_> {
                 "an octal code stands alone; use `take` or `leave` lines"
             }
             "to" if matches!(self.ahead(1).kind, Kind::Number(_)) => "a range is written `1..9`",
+            "<" | "<=" | ">" | ">=" | "==" | "!=" => "a condition comes after `if`, as in `take 1 if n > 3`",
             "for" | "if" | "where" | "score" | "from" | "to" | "once" | "may" => {
                 "each part comes once, in the order `take 1..3 from a once for ... if ... score ...`"
             }
@@ -115,6 +116,9 @@ impl Parser<'_> {
             let help =
                 format!("write `{verb} 1 or 2` for a choice, or `move a -= 1, b -= 2` to change two piles");
             return self.expected("`,` or `or`", &help);
+        }
+        if self.is("to") && matches!(self.ahead(1).kind, Kind::Number(_)) {
+            return self.expected("`..`", &format!("a range is written with two dots, as in `{verb} 1..3`"));
         }
         if self.is(wrong) {
             return self.expected(&format!("`{right}`"), &format!("write `{verb} 1..3 {right} a`"));

@@ -107,7 +107,8 @@ impl Lexer<'_> {
             return Ok(());
         }
         let mut length = group.len();
-        while let Some((_, more)) = marked(&self.rest()[length..], &[","]).filter(|(next, _)| next.len() == 3)
+        while let Some((_, more)) =
+            marked(&self.rest()[length..], &[",", ", "]).filter(|(next, _)| next.len() == 3)
         {
             length += more;
         }

@@ -15,29 +15,32 @@ fn refusal<T>(text: &str, result: Result<T, Diagnostic>) -> Diagnostic {
 
 #[test]
 fn bad_rules() {
-    insta::assert_snapshot!(snapshot(include_str!("bad_rules.txt"), |line| {
+    let messages = snapshot(include_str!("bad_rules.txt"), |line| {
         let text = line.replace("\\n", "\n");
         refusal(line, parse_rules(&text)).render(Level::Error, "rules", &text)
-    }));
+    });
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn bad_questions() {
-    insta::assert_snapshot!(snapshot(include_str!("bad_questions.txt"), |line| {
+    let messages = snapshot(include_str!("bad_questions.txt"), |line| {
         let (text, question) = line.split_once(" @ ").unwrap_or(("take 1", line));
         let error = refusal(line, parse_question(&parse_rules(text).unwrap(), question, &[]));
         match error.span.map(|span| span.origin) {
             Some(Origin::Rules) => error.render(Level::Error, "rules", text),
             _ => error.render(Level::Error, "question", question),
         }
-    }));
+    });
+    insta::assert_snapshot!(messages);
 }
 
 #[test]
 fn bad_values() {
-    insta::assert_snapshot!(snapshot("1,4\n1,000\n1-3\n[1, 4]\nn\n2.5\nwin(3)", |line| {
+    let messages = snapshot("1,4\n1,000\n1-3\n[1, 4]\nn\n2.5\nwin(3)", |line| {
         refusal(line, parse_value(line)).render(Level::Error, "value", line)
-    }));
+    });
+    insta::assert_snapshot!(messages);
 }
 
 #[test]

@@ -98,7 +98,7 @@ fn a_line_goes_on_inside_brackets() {
 
 #[test]
 fn most_words_can_be_names() {
-    let words = "take add move leave split octal piles param memory players last reaching minimize to may score \
+    let words = "take add move leave split octal piles param memory players last reaching minimize from to may score \
                  until per heap of count sum smallest list nth check max size primes win first moves version unequal";
     assert_eq!(rules("piles from, to; take 1.. from from; add 1..from to to").lines.len(), 2);
     for word in words.split(' ') {
