@@ -1,0 +1,220 @@
+//! Holds the fast ways to answer a form (periods, columns, histograms) against plain enumeration.
+
+use fastrand::Rng;
+use pilewise::{Basis, ErrorKind, Game, Options, Solver};
+use pilewise_budget::Budget;
+use pilewise_rules::{
+    Arguments, Diagnostic, Evaluator, Form, Function, Int, Oracle, Query, Result, Set, Value,
+};
+
+/// A subtraction game, solved heap by heap.
+struct Plain {
+    amounts: Vec<usize>,
+    values: Vec<usize>,
+}
+
+impl Plain {
+    fn grundy(&mut self, heap: usize) -> usize {
+        for n in self.values.len()..=heap {
+            let reached = |value| self.amounts.iter().any(|&k| k <= n && self.values[n - k] == value);
+            self.values.push((0..).find(|&value| !reached(value)).unwrap());
+        }
+        self.values[heap]
+    }
+}
+
+impl Oracle for Plain {
+    fn query(&mut self, query: &Query, arguments: &Arguments, budget: &Budget) -> Result<Value> {
+        let heaps: Option<Vec<usize>> = arguments.numbers.iter().map(Int::to_usize).collect();
+        let heaps = heaps.ok_or(Diagnostic::new("negative"))?;
+        let value = heaps.iter().fold(0, |value, &heap| value ^ self.grundy(heap));
+        Ok(match query.function {
+            Function::Win => Value::Truth(value != 0),
+            Function::Lose => Value::Truth(value == 0),
+            Function::Grundy => Int::from(value).into(),
+            _ => {
+                let wins = self
+                    .amounts
+                    .clone()
+                    .into_iter()
+                    .filter(|&k| k <= heaps[0] && self.grundy(heaps[0] - k) == 0);
+                Set::of(wins.map(|k| Int::from(k).into()).collect(), budget)?.into()
+            }
+        })
+    }
+
+    fn form(&mut self, form: &Form, _: &[Value], slots: &[Value], budget: &Budget) -> Result<Value> {
+        Ok(Evaluator::new(budget).with_slots(slots).with_oracle(self).enumerate(form)?.value)
+    }
+}
+
+fn heap(random: &mut Rng, names: &[&str]) -> String {
+    let name = random.choice(names).unwrap();
+    match random.u32(..12) {
+        0 => format!("{} * {name} + {}", random.u32(1..4), random.u32(..9)),
+        1 => format!("{} - {name}", random.u32(5900..9000)),
+        2 => format!("{name} - {}", random.u32(..20)),
+        _ => name.to_string(),
+    }
+}
+
+fn number(random: &mut Rng, names: &[&str], depth: u32) -> String {
+    let part = |random: &mut Rng| number(random, names, depth.saturating_sub(1));
+    match random.u32(..if depth == 0 { 3 } else { 10 }) {
+        0 => random.u32(..7).to_string(),
+        1 => heap(random, names),
+        2 => format!("grundy({})", heap(random, names)),
+        3 | 4 => format!(
+            "({}) {} ({})",
+            part(random),
+            random.choice(["+", "-", "*", "xor"]).unwrap(),
+            part(random)
+        ),
+        5 | 6 => format!(
+            "({}) {} {}",
+            part(random),
+            random.choice(["%", "/"]).unwrap(),
+            random.choice([2, 3, 7, -4]).unwrap()
+        ),
+        7 => format!(
+            "(if {} then {} else {})",
+            condition(random, names, depth - 1),
+            part(random),
+            part(random)
+        ),
+        8 => format!("{}({}, {})", random.choice(["min", "max", "gcd"]).unwrap(), part(random), part(random)),
+        _ => format!("({})^2", part(random)),
+    }
+}
+
+fn condition(random: &mut Rng, names: &[&str], depth: u32) -> String {
+    let part = |random: &mut Rng| condition(random, names, depth.saturating_sub(1));
+    let relation = random.choice(["<", "<=", "==", "!=", ">=", ">"]).unwrap();
+    match random.u32(..if depth == 0 { 6 } else { 11 }) {
+        0 | 1 => format!("{}({})", random.choice(["win", "lose"]).unwrap(), heap(random, names)),
+        2 => format!("lose({}, {})", heap(random, names), heap(random, names)),
+        3 => format!("{} {relation} {}", heap(random, names), random.u32(..6000)),
+        4 => format!(
+            "{} in {{{}, {}..{} by 3}}",
+            heap(random, names),
+            random.u32(..99),
+            random.u32(..999),
+            random.u32(..30_000)
+        ),
+        5 => format!("size(takes({})) {relation} 1", heap(random, names)),
+        6 | 7 => format!(
+            "({}) {relation} ({})",
+            number(random, names, depth - 1),
+            number(random, names, depth - 1)
+        ),
+        _ => format!(
+            "({}) {} ({})",
+            part(random),
+            random.choice(["and", "or", "iff", "and not"]).unwrap(),
+            part(random)
+        ),
+    }
+}
+
+fn question(random: &mut Rng) -> String {
+    let (names, binders): (&[&str], _) = match random.u32(..4) {
+        0 => (
+            &["a", "b"],
+            format!(
+                "a in {}..30, b in {}..70",
+                random.u32(..9),
+                random.choice(["0", "a", "2*a + 1"]).unwrap()
+            ),
+        ),
+        1 => (&["a"], format!("a in {}..{} by 2", random.u32(..40), random.u32(8300..8900))),
+        _ => (&["a"], format!("a in {}..{}", random.u32(..40), random.u32(4200..6000))),
+    };
+    let filter =
+        if random.u32(..5) == 0 { String::new() } else { format!(" where {}", condition(random, names, 2)) };
+    let body = if random.u32(..3) == 0 && names.len() == 1 {
+        String::new()
+    } else {
+        format!("{} for ", number(random, names, 2))
+    };
+    match random.u32(..7) {
+        0 => format!("count {binders}{filter}"),
+        1 => format!("check {} for {binders}{filter}", condition(random, names, 1)),
+        2 => format!("nth {} of {body}{binders}{filter}", random.u32(1..2000)),
+        kind => {
+            format!("{} {body}{binders}{filter}", ["sum", "smallest", "largest", "list"][kind as usize - 3])
+        }
+    }
+}
+
+#[test]
+fn every_way_agrees_with_plain_enumeration() {
+    let (mut random, budget, mut proved) = (Rng::with_seed(11), Budget::ample(), 0);
+    for _ in 0..60 {
+        let amounts: Vec<usize> = (0..random.usize(1..5)).map(|_| random.usize(1..14)).collect();
+        let text = format!("take {}", amounts.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
+        let rules = pilewise_rules::parse_rules(&text).unwrap();
+        let mut solver = Solver::new(Game::parse(&text).unwrap(), Options::default().timeout(None));
+        let mut plain = Plain { amounts, values: Vec::new() };
+        for _ in 0..15 {
+            let question = question(&mut random);
+            let Ok(parsed) = pilewise_rules::parse_question(&rules, &question, &[]) else { continue };
+            let expected = Evaluator::new(&budget).with_oracle(&mut plain).value(&parsed.expr);
+            match (solver.ask(&question), expected) {
+                (Ok(answer), Ok(expected)) => {
+                    assert!(answer.to_string() == expected.to_string(), "{text}: {question}");
+                    proved += u32::from(answer.basis() == Basis::Proved);
+                }
+                (Err(error), Err(_)) => assert_eq!(error.kind(), ErrorKind::Input, "{text}: {question}"),
+                (answer, expected) => {
+                    panic!("{text}: {question}: {:?}, not {:?}", answer.err(), expected.err())
+                }
+            }
+        }
+    }
+    assert!(proved > 100, "only {proved} answers came from a period");
+}
+
+#[test]
+fn endless_and_huge_ranges() {
+    let mut solver = Solver::new(Game::parse("take 1 or 4").unwrap(), Options::default());
+    for (question, expected) in [
+        ("sum n for n in 0..10^20 - 1 where lose(n)", "1999999999999999999940000000000000000000"),
+        ("sum n in 0.. where lose(n)", "infinite"),
+        ("sum n in 0.. where lose(n) and n < 11", "24"),
+        ("largest n in 0.. where lose(n)", "infinite"),
+        (
+            "largest n in 0.. where lose(n) and n < 10^50",
+            "99999999999999999999999999999999999999999999999997",
+        ),
+        ("largest grundy(n) for n in 0..", "2"),
+        ("smallest n*n for n in 3.. where lose(n)", "25"),
+        ("smallest n in 0.. where lose(n) and n % 5 == 1", "none"),
+        ("count n in 0..10^30 where lose(n) and lose(10^30 - n)", "200000000000000000000000000001"),
+        ("count n in 1..10^18 where 4 in takes(n)", "399999999999999999"),
+        ("list n in 0.. where lose(n) and n in {2, 3, 10^20}", "[2, 100000000000000000000]"),
+        ("count p in primes where p < 100 and lose(p)", "8"),
+        ("count p in primes", "infinite"),
+    ] {
+        assert_eq!(
+            solver.ask(question).map(|answer| answer.to_string()).as_deref().ok(),
+            Some(expected),
+            "{question}"
+        );
+    }
+    assert_eq!(solver.ask("list n in 0.. where lose(n)").unwrap_err().kind(), ErrorKind::Input);
+}
+
+#[test]
+fn a_check_over_endless_ranges_finds_a_small_counterexample() {
+    let mut solver = Solver::new(Game::parse("take squares").unwrap(), Options::default());
+    let answer = solver.ask("check a < 3 or lose(a, a) and b != 2 for a in 0.., b in 0..").unwrap();
+    assert_eq!((answer.refuted(), answer.counterexample()), (true, Some("a = 3, b = 2")));
+}
+
+#[test]
+fn periods_of_outcomes_come_from_a_law_where_no_engine_has_them() {
+    let rules = "memory previous = 0; move n -= k, previous = k for k in 1..5 if k != previous; last loses";
+    let mut solver = Solver::new(Game::parse(rules).unwrap(), Options::default());
+    let answer = solver.ask("period()").unwrap();
+    assert_eq!((answer.to_string().as_str(), answer.basis()), ("13", Basis::Proved));
+}
