@@ -22,6 +22,7 @@ mod questions;
 mod session;
 mod solution;
 mod solver;
+mod typed;
 mod words;
 
 pub use answer::{Answer, Value};
@@ -34,3 +35,4 @@ pub use pilewise_budget::{Host, Progress};
 pub use pilewise_rules::Basis;
 pub use solution::Solution;
 pub use solver::Solver;
+pub use typed::read_numbers;

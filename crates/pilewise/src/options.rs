@@ -3,7 +3,10 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use pilewise_budget::{Budget, Host, Limits, SystemHost};
+use pilewise_budget::{Budget, Host, Limits, Stop, SystemHost};
+
+use crate::Error;
+use crate::error::Sources;
 
 /// Which engines may answer, so that one can be checked against another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -84,6 +87,18 @@ impl Options {
     #[must_use]
     pub fn host(self, host: Arc<dyn Host>) -> Self {
         Self { host: Some(host), ..self }
+    }
+
+    /// The error at the time limit, for a watchdog that ends the work from outside.
+    #[doc(hidden)]
+    pub fn out_of_time(&self) -> Error {
+        Error::from_fault(Stop::Time.into(), Sources::default(), &self.budget(), Vec::new())
+    }
+
+    /// As [`Self::out_of_time`], at the memory limit.
+    #[doc(hidden)]
+    pub fn out_of_memory(&self) -> Error {
+        Error::from_fault(Stop::Memory.into(), Sources::default(), &self.budget(), Vec::new())
     }
 
     pub(crate) fn budget(&self) -> Budget {

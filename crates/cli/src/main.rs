@@ -1,0 +1,5 @@
+//! The `pilewise` binary.
+
+fn main() -> std::process::ExitCode {
+    pilewise_cli::run(std::env::args_os()).into()
+}

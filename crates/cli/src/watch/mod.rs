@@ -1,0 +1,179 @@
+//! The watchdog. The command works on a thread of its own, while the main thread shows progress,
+//! measures memory, and ends the run if the work fails to stop at a limit or on Ctrl-C.
+
+mod memory;
+mod progress;
+
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+
+use pilewise::{Host, Options, Progress};
+
+use self::memory::Gauge;
+use self::progress::Tracker;
+use crate::console;
+use crate::context::Context;
+use crate::flags::LimitArgs;
+use crate::status::{Failure, Result, Status};
+
+/// Expressions are read and evaluated by recursion. Only the pages that are touched count.
+const STACK_BYTES: usize = 64 << 20;
+/// The seconds that the work gets to stop by itself, with its better message.
+const GRACE: f64 = 0.5;
+const LONGEST_NAP: Duration = Duration::from_millis(20);
+
+/// The [`Host`] of every solver, and what the two threads know of each other.
+pub struct Watch {
+    began: Instant,
+    interrupted: Arc<AtomicBool>,
+    limits: OnceLock<Limits>,
+    state: Mutex<State>,
+    /// Only where standard error is a terminal.
+    progress: Option<Mutex<Tracker>>,
+}
+
+struct Limits {
+    seconds: f64,
+    memory: Gauge,
+    options: Options,
+}
+
+#[derive(Clone, Copy)]
+enum State {
+    Working { since: f64 },
+    Resting,
+    Saving,
+}
+
+impl Watch {
+    /// Holds the command to these limits. Its time runs from the start of the process.
+    pub fn enforce(&self, args: &LimitArgs, options: &Options) {
+        let seconds = args.timeout.0.map_or(f64::INFINITY, |time| time.as_secs_f64());
+        self.limits.get_or_init(|| Limits {
+            seconds,
+            memory: Gauge::new(args.memory),
+            options: options.clone(),
+        });
+    }
+
+    /// Runs `wait`, which waits for the user, with no deadline and no progress line. Ctrl-C ends
+    /// the run at once. Afterwards the command has its full time again.
+    pub fn rest<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.during(State::Resting, wait)
+    }
+
+    /// Runs `save`, which writes a file, to its end whatever the limits, and even after Ctrl-C.
+    pub fn save<T>(&self, save: impl FnOnce() -> T) -> T {
+        self.during(State::Saving, save)
+    }
+
+    fn during<T>(&self, state: State, action: impl FnOnce() -> T) -> T {
+        let before = std::mem::replace(&mut *locked(&self.state), state);
+        if matches!(state, State::Resting) {
+            self.progress.iter().for_each(|tracker| *locked(tracker) = Tracker::default());
+            drop(console::clear_progress());
+        }
+        let result = action();
+        let now = self.seconds();
+        let since = match (state, before, self.limits.get()) {
+            // A save gives no more time, but leaves the grace to say how the run ended.
+            (State::Saving, State::Working { since }, Some(limits)) => since.max(now - limits.seconds),
+            _ => now,
+        };
+        *locked(&self.state) = State::Working { since };
+        result
+    }
+
+    /// Why the run must end now, if it must. `patience` is when Ctrl-C stops waiting for the work.
+    fn overrun(&self, patience: &mut f64) -> Option<Failure> {
+        let (now, state) = (self.seconds(), *locked(&self.state));
+        if !self.interrupted() || matches!(state, State::Saving) {
+            *patience = now + GRACE;
+        } else if now > *patience || matches!(state, State::Resting) {
+            return Some(Failure { status: Status::Interrupted, message: Some("error: interrupted".into()) });
+        }
+        let State::Working { since } = state else { return None };
+        if let Some(line) = self.progress.as_ref().and_then(|tracker| locked(tracker).line(now)) {
+            console::show_progress(&line);
+        }
+        let limits = self.limits.get()?;
+        if limits.memory.is_overrun() {
+            Some(limits.options.out_of_memory().into())
+        } else {
+            (now > since + limits.seconds + GRACE).then(|| limits.options.out_of_time().into())
+        }
+    }
+
+    fn nap(&self) -> Duration {
+        self.limits
+            .get()
+            .map_or(Duration::from_millis(2), |limits| limits.memory.time_to_fill().min(LONGEST_NAP))
+    }
+}
+
+impl Host for Watch {
+    fn seconds(&self) -> f64 {
+        self.began.elapsed().as_secs_f64()
+    }
+
+    fn interrupted(&self) -> bool {
+        self.interrupted.load(Relaxed)
+    }
+
+    fn memory_in_use(&self) -> Option<u64> {
+        self.limits.get().map(|limits| limits.memory.in_use())
+    }
+
+    fn report(&self, progress: Progress) {
+        if let Some(Ok(mut tracker)) = self.progress.as_ref().map(Mutex::try_lock) {
+            tracker.update(progress, self.seconds());
+        }
+    }
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs a command under watch, and prints how it failed.
+pub fn supervise(command: impl FnOnce(&Context) -> Result + Send + 'static) -> Status {
+    let watch = Arc::new(Watch {
+        began: Instant::now(),
+        interrupted: Arc::default(),
+        limits: OnceLock::new(),
+        state: Mutex::new(State::Working { since: 0.0 }),
+        progress: std::io::stderr().is_terminal().then(Mutex::default),
+    });
+    // Where this fails, Ctrl-C keeps its usual effect.
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, watch.interrupted.clone());
+
+    let (sender, receiver) = mpsc::channel();
+    let context = Context { watch: watch.clone() };
+    let work =
+        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(command(&context)));
+    if let Err(error) = work {
+        console::tell(format_args!("error: can't start a thread: {error}"));
+        return Status::NotAnswered;
+    }
+
+    let mut patience = GRACE;
+    let ending = loop {
+        match receiver.recv_timeout(watch.nap()) {
+            Ok(ending) => break ending,
+            Err(RecvTimeoutError::Disconnected) => break Ok(Status::Bug),
+            Err(RecvTimeoutError::Timeout) => {
+                if let Some(failure) = watch.overrun(&mut patience) {
+                    break Err(failure);
+                }
+            }
+        }
+    };
+    drop(console::clear_progress());
+    ending.unwrap_or_else(|Failure { status, message }| {
+        message.iter().for_each(console::tell);
+        status
+    })
+}

@@ -1,0 +1,28 @@
+//! Numbers that users type beside the rules, such as the piles of a position.
+
+use num_bigint::BigInt;
+use pilewise_rules::{Diagnostic, Evaluator, Fault, Value};
+
+use crate::Error;
+use crate::error::Sources;
+use crate::options::reading_budget;
+
+/// Reads a number such as `2024`, `1e18` or `10^100`, or a tuple of them such as `(3, 4)`.
+pub fn read_numbers(text: &str) -> Result<Vec<BigInt>, Error> {
+    let sources = Sources { question: ("number", text), ..Sources::default() };
+    let value = read_value(text).map_err(|diagnostic| Error::input(diagnostic, sources))?;
+    let items = value.as_list().unwrap_or(std::slice::from_ref(&value));
+    items.iter().map(|item| Some(item.as_int()?.to_big())).collect::<Option<_>>().ok_or_else(|| {
+        let diagnostic = Diagnostic::new(format!("`{text}` is {}, not a number", value.describe()));
+        Error::input(diagnostic.help("write a whole number, such as `2024` or `10^18`"), sources)
+    })
+}
+
+/// The value of an expression that mentions no game.
+pub(crate) fn read_value(text: &str) -> Result<Value, Diagnostic> {
+    let expr = pilewise_rules::parse_value(text)?;
+    Evaluator::new(&reading_budget()).value(&expr).map_err(|fault| match fault.or_at(expr.span) {
+        Fault::Input(diagnostic) => *diagnostic,
+        _ => Diagnostic::new("this value takes too long to work out").at(expr.span).help("write it out"),
+    })
+}
