@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::{Args, ValueEnum, ValueHint};
 use pilewise::{BigInt, Method};
 
-use crate::status::Result;
+use crate::status::{Failure, Result};
 
 #[derive(Args)]
 pub struct GameArgs {
@@ -79,6 +79,15 @@ pub fn position(words: &[String]) -> Result<Vec<BigInt>> {
         piles.extend(pilewise::read_numbers(word.trim().trim_end_matches(','))?);
     }
     Ok(piles)
+}
+
+/// The numbers of `--to`.
+pub fn corner(words: &[String]) -> Result<Vec<u64>> {
+    let fit = |pile: &BigInt| {
+        let help = "give a number from 0 to 10^18, and use `ask` for single positions beyond that";
+        u64::try_from(pile).map_err(|_| Failure::input(format!("`--to` can't be {pile}"), help))
+    };
+    position(words)?.iter().map(fit).collect()
 }
 
 fn setting(text: &str) -> std::result::Result<(String, String), &'static str> {

@@ -22,6 +22,7 @@ mod questions;
 mod session;
 mod solution;
 mod solver;
+mod table;
 mod typed;
 mod words;
 
@@ -35,4 +36,5 @@ pub use pilewise_budget::{Host, Progress};
 pub use pilewise_rules::Basis;
 pub use solution::Solution;
 pub use solver::Solver;
+pub use table::{Quantity, Run, Table};
 pub use typed::read_numbers;

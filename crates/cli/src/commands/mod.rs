@@ -3,6 +3,7 @@
 mod ask;
 mod games;
 mod solve;
+mod table;
 
 use clap::{Parser, Subcommand};
 
@@ -28,6 +29,7 @@ pub struct Cli {
 pub enum Command {
     Ask(ask::Args),
     Solve(solve::Args),
+    Table(table::Args),
     Games(games::Args),
 }
 
@@ -36,6 +38,7 @@ impl Command {
         match self {
             Self::Ask(args) => args.run(context),
             Self::Solve(args) => args.run(context),
+            Self::Table(args) => args.run(context),
             Self::Games(args) => args.run(),
         }
     }

@@ -1,0 +1,90 @@
+//! `pilewise table`.
+
+mod sheet;
+
+use std::ops::ControlFlow;
+
+use clap::ValueEnum;
+use pilewise::{Quantity, Solver, Table};
+
+use self::sheet::{Format, Sheet};
+use crate::context::Context;
+use crate::flags::{GameArgs, SolverArgs};
+use crate::status::{Result, Status};
+use crate::{console, flags};
+
+/// Print the values from 0 to N: a sequence for one pile, a grid for two
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  pilewise table kayles --to 99")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// The largest pile; give it twice for the rows and the columns of a grid
+    #[arg(long, value_name = "N", required = true, allow_negative_numbers = true)]
+    to: Vec<String>,
+
+    /// What to print [default: the first of these that the game has]
+    #[arg(long, value_enum, value_name = "VALUE", ignore_case = true)]
+    of: Option<QuantityName>,
+
+    /// How to print it; bfile is the form of the OEIS
+    #[arg(long, value_enum, default_value_t = Format::Text, ignore_case = true)]
+    format: Format,
+
+    /// Short for --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
+
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum QuantityName {
+    Best,
+    Grundy,
+    Outcome,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result {
+        let game = self.game.load()?;
+        let piles = game.piles().map(|names| names.into_iter().map(String::from).collect());
+        let solver = context.solver(game, &self.solver);
+        let format = if self.json { Format::Json } else { self.format };
+        let mut table = Table::to(&flags::corner(&self.to)?);
+        if let Some(name) = self.of {
+            table = table.of(match name {
+                QuantityName::Best => Quantity::Best,
+                QuantityName::Grundy => Quantity::Grundy,
+                QuantityName::Outcome => Quantity::Outcome,
+            });
+        }
+        if format == Format::Bfile {
+            table = table.by_antidiagonals();
+        }
+        print(solver, &table, format, piles)?;
+        Ok(Status::Answered)
+    }
+}
+
+fn print(solver: &mut Solver, table: &Table, format: Format, piles: Option<Vec<String>>) -> Result<()> {
+    let mut sheet = Sheet::new(format, piles, console::out());
+    if format == Format::Text {
+        // The columns are aligned, and going over solved positions twice is cheaper than keeping them.
+        solver.table(table, |run| {
+            sheet.make_room(run);
+            ControlFlow::Continue(())
+        })?;
+    }
+    let mut written = Ok(());
+    let basis = solver.table(table, |run| {
+        written = sheet.write(run);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    written?;
+    sheet.finish(basis)?;
+    console::tell_basis(basis);
+    Ok(())
+}
