@@ -25,37 +25,40 @@ pub(crate) fn find(
             .into());
     }
     let measure = if session.rules.has_grundy_values() { Measure::Grundy } else { Measure::Outcome };
-    let found = race(&[(true, 64), (false, 1)], budget, |by_engine, budget| match (by_engine, measure) {
-        (true, _) => session.planner(settings, budget)?.period(measure, turn, budget),
-        (false, Measure::Outcome) if session.planner(settings, budget)?.heaps().is_none() => {
-            from_law(settings, turn, session, budget)
-        }
-        (false, _) => Ok(None),
+    let suits_law = measure == Measure::Outcome || session.rules.check_several_heaps().is_ok();
+    let found = race(&[(true, 256), (false, 1)], budget, |by_engine, budget| match by_engine {
+        true => session.planner(settings, budget)?.period(measure, turn, budget),
+        false if suits_law => from_law(measure, settings, turn, session, budget),
+        false => Ok(None),
     })?;
     found.ok_or_else(|| Fault::Unknown("no period is proved for such rules".into()))
 }
 
-/// Reads a period off the first outcomes, and has the law prove it for all the rest.
-fn from_law(
+/// Reads a period off the first values, and has the law prove it for all the rest.
+fn from_law(measure: Measure, 
     settings: &[(usize, Value)],
     turn: Player,
     session: &mut Session,
     budget: &Budget,
 ) -> Attempt<Period> {
+    // One claim, so that a game with no law is turned away before any table is made.
+    if by_law::answer(&repeats(measure, 0, 1, settings, turn), session, budget)?.is_none() {
+        return Ok(None);
+    }
     let mut length = 256;
     while length <= LONGEST_SAMPLE {
         let heaps: Vec<i64> = (0..length as i64).collect();
-        let mut outcomes = vec![0; length];
+        let mut values = vec![0; length];
         let sample = session.planner(settings, budget)?.column(
-            Measure::Outcome,
+            measure,
             &[&heaps],
             turn,
-            &mut outcomes,
+            &mut values,
             budget,
         )?;
         length *= 4;
-        let Some((preperiod, period)) = apparent_period(&outcomes) else { continue };
-        let Some(proof) = by_law::answer(&repeats(preperiod, period, settings, turn), session, budget)?
+        let Some((preperiod, period)) = apparent_period(&values) else { continue };
+        let Some(proof) = by_law::answer(&repeats(measure, preperiod, period, settings, turn), session, budget)?
         else {
             return Ok(None);
         };
@@ -85,15 +88,15 @@ fn apparent_period(values: &[i64]) -> Option<(usize, usize)> {
     Some((last_miss.map_or(0, |heap| heap + 1), period))
 }
 
-/// `check lose(n) iff lose(n + period) for n in preperiod..`. A game with a law has no draws.
-fn repeats(preperiod: usize, period: usize, settings: &[(usize, Value)], turn: Player) -> Form {
+/// The claim that heap n has the value of heap n + period, from the preperiod on.
+fn repeats(measure: Measure, measure, preperiod: usize, period: usize, settings: &[(usize, Value)], turn: Player) -> Form {
     let span = Span::default();
     let settings: Vec<_> =
         settings.iter().map(|(param, value)| (*param, Expr::constant(value.clone(), span))).collect();
-    let lose = |heap| {
+    let lose = |position| {
         let query = Query {
             function: Function::Lose,
-            position: vec![heap],
+            position,
             settings: settings.clone(),
             memories: Vec::new(),
             starter: Some(turn),
@@ -101,7 +104,13 @@ fn repeats(preperiod: usize, period: usize, settings: &[(usize, Value)], turn: P
         Expr { kind: ExprKind::Query(query.into()), ty: Type::Truth, span }
     };
     let heap = Expr::var(Var::Slot(0), span);
-    let body = lose(heap.clone()).logic(Logic::Iff, lose(heap.arith(Arith::Add, Expr::number(period, span))));
+    let later = heap.clone().arith(Arith::Add, Expr::number(period, span));
+    let body = match measure {
+        // A game with a law has no draws.
+        Measure::Outcome => lose(vec![heap]).logic(Logic::Iff, lose(vec![later])),
+        // Two heaps lose together iff their Grundy values are equal.
+        Measure::Grundy => lose(vec![heap, later]),
+    };
     let domain = Expr::constant(Set::range(preperiod.into(), None, Int::ONE).into(), span);
     Form {
         kind: FormKind::Check,

@@ -218,3 +218,9 @@ fn periods_of_outcomes_come_from_a_law_where_no_engine_has_them() {
     let answer = solver.ask("period()").unwrap();
     assert_eq!((answer.to_string().as_str(), answer.basis()), ("13", Basis::Proved));
 }
+
+#[test]
+fn periods_of_grundy_values_come_from_the_law_of_two_heaps() {
+    let mut solver = Solver::new(Game::parse("take powers(2)").unwrap(), Options::default());
+    assert_eq!(solver.ask("(preperiod(), period())").unwrap().to_string(), "(0, 3)");
+}
