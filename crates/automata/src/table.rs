@@ -89,6 +89,37 @@ impl Table {
         self.sink(false)
     }
 
+    /// For each state, the others that accept every word that it does. The work is quadratic.
+    pub fn wider_states(&self, budget: &Budget) -> Result<Vec<Vec<State>>, Stop> {
+        let (states, mut meter) = (self.states(), budget.meter());
+        let mut included: Vec<_> = self
+            .accepting
+            .iter()
+            .flat_map(|&narrow| self.accepting.iter().map(move |&wide| wide || !narrow))
+            .collect();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            // Later states are nearer the ends of words, so going backwards takes fewer passes.
+            for index in (0..included.len()).rev() {
+                if included[index] {
+                    meter.tick(1 + self.classes as u64 / 4)?;
+                    let mut steps =
+                        self.row((index / states) as State).iter().zip(self.row((index % states) as State));
+                    included[index] =
+                        steps.all(|(&narrow, &wide)| included[narrow as usize * states + wide as usize]);
+                    changed |= !included[index];
+                }
+            }
+        }
+        let wider = |narrow| {
+            (0..states)
+                .filter(|&wide| wide != narrow && included[narrow * states + wide])
+                .map(|wide| wide as State)
+                .collect()
+        };
+        Ok((0..states).map(wider).collect())
+    }
+
     fn sink(&self, accepting: bool) -> Option<State> {
         (0..self.states() as State).find(|&state| {
             self.is_accepting(state) == accepting && self.row(state).iter().all(|&to| to == state)

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pilewise_automata::{Alphabet, Dfa, Failure, Formula, Numeration, State, Table, Var, compile_loosely};
-use pilewise_budget::Budget;
+use pilewise_budget::{Budget, Stop};
 
 use crate::TrackGame;
+
+const MOST_STATES_COMPARED: usize = 2048;
 
 #[derive(Debug)]
 pub struct Arena {
@@ -63,6 +65,20 @@ impl MoveAutomaton {
     /// How many letters agree with a given one on the tracks that stay.
     pub fn choices(&self) -> usize {
         self.letter_of.len()
+    }
+
+    /// For each state, some others that accept every word that it does.
+    pub(crate) fn wider_states(&self, budget: &Budget) -> Result<Vec<Vec<State>>, Stop> {
+        match self.table.states() {
+            ..=MOST_STATES_COMPARED => self.table.wider_states(budget),
+            states => Ok(vec![Vec::new(); states]),
+        }
+    }
+
+    /// The state after both positions have `letter`, unless it is dead.
+    pub fn staying(&self, state: State, letter: usize) -> Option<State> {
+        Some(self.table.step(state, letter * self.choices() + self.choice_of[letter]))
+            .filter(|&next| Some(next) != self.dead)
     }
 
     /// Given the letter `new` of the position moved to: each letter that the position moved from may have

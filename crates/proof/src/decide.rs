@@ -4,6 +4,8 @@ use num_bigint::BigInt;
 use pilewise_automata::{Failure, Formula, Numeration, Solutions};
 use pilewise_budget::Budget;
 
+use crate::Obstacle;
+
 /// The simplest numeration that the predicates in `formulas` call for, if they have any.
 pub fn needed_numeration<'a>(
     formulas: impl IntoIterator<Item = &'a Formula>,
@@ -32,4 +34,14 @@ pub fn example(formula: &Formula, vars: usize, budget: &Budget) -> Result<Option
         values[var.0] = value.into();
     }
     Ok(Some(values))
+}
+
+/// Checks that no natural numbers, in the first `vars` variables, meet any of `hazards`.
+pub fn check_harmless(hazards: &[Formula], vars: usize, budget: &Budget) -> Result<(), Obstacle> {
+    match example(&Formula::or(hazards.iter().cloned()), vars, budget)? {
+        None => Ok(()),
+        Some(_) => Err(Obstacle::out_of_reach(
+            "some choice gives an error, or a position that the law does not cover",
+        )),
+    }
 }

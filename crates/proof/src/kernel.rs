@@ -92,14 +92,20 @@ fn unattacked(positions: &Dfa, pairs: &Pairs, budget: &Budget) -> Result<Option<
                     next.push(pair);
                 }
             }
-            // With fewer pairs there are fewer moves, so a flaw after this set is also one after a subset.
+            // A pair adds nothing beside a wider one. A set that offers all the moves of an earlier one can
+            // only lead to flaws that the earlier one leads to as well.
+            let has_wider = |pair: Pair| pairs.wider(pair).iter().any(|&wide| is_in_next[wide as usize]);
             let smaller = &mut earliest[target as usize];
-            let is_covered = smaller.iter().any(|old| old.iter().all(|&pair| is_in_next[pair as usize]));
+            let is_covered = smaller
+                .iter()
+                .any(|old| old.iter().all(|&pair| is_in_next[pair as usize] || has_wider(pair)));
+            let widest = (!is_covered)
+                .then(|| next.iter().copied().filter(|&pair| !has_wider(pair)).collect::<Vec<_>>());
             next.iter().for_each(|&pair| is_in_next[pair as usize] = false);
-            search.meter.tick((work + 2 * smaller.len() + 3 * next.len()) as u64)?;
-            if !is_covered {
-                next.sort_unstable();
-                let set: Arc<[Pair]> = next.as_slice().into();
+            search.meter.tick((work + 2 * smaller.len() + 6 * next.len()) as u64)?;
+            if let Some(mut widest) = widest {
+                widest.sort_unstable();
+                let set: Arc<[Pair]> = widest.into();
                 if search.visit((target, set.clone()), index, letter, 4 * set.len() + 32)?
                     && smaller.len() < SETS_COMPARED
                 {

@@ -131,7 +131,7 @@ pub fn check_has_no_draws(core: &Core) -> Result<()> {
 }
 
 /// The memories of a part with these piles before the opening move, unless `given` names a value.
-pub fn opening_memories(
+pub(crate) fn opening_memories(
     translator: &mut Translator<'_>,
     core: &Core,
     piles: &[Linear],

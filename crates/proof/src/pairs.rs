@@ -14,6 +14,7 @@ pub(crate) struct Pairs {
     letters: usize,
     accepting: Vec<bool>,
     start: Vec<Pair>,
+    wider: Vec<Vec<Pair>>,
     /// Where the targets of each pair and letter begin.
     offsets: Vec<usize>,
     targets: Vec<Pair>,
@@ -58,7 +59,22 @@ impl Pairs {
             arena.moves[rule].is_accepting(state) && table.is_accepting(lost_state)
         };
         let accepting = pairs.iter().map(accepts).collect();
-        let mut whole = Self { letters, accepting, start: Vec::new(), offsets, targets, _lease: lease };
+        let wider_states =
+            arena.moves.iter().map(|rule| rule.wider_states(budget)).collect::<Result<Vec<_>, _>>()?;
+        let mut wider = Vec::new();
+        for &(rule, state, lost_state) in &pairs {
+            let states = &wider_states[rule][state as usize];
+            meter.tick(20 + 4 * states.len() as u64)?;
+            lease.grow(4 * states.len() as u64)?;
+            wider.push(
+                states
+                    .iter()
+                    .filter_map(|&wide| Some(*numbers.get(&(rule, wide, lost_state))? as Pair))
+                    .collect(),
+            );
+        }
+        let mut whole =
+            Self { letters, accepting, start: Vec::new(), wider, offsets, targets, _lease: lease };
         whole.drop_useless();
         whole.start_after_zeros(arena.moves.len());
         Ok(whole)
@@ -110,6 +126,11 @@ impl Pairs {
 
     pub(crate) fn is_accepting(&self, pair: Pair) -> bool {
         self.accepting[pair as usize]
+    }
+
+    /// Pairs that accept all that this one does. No pair is wider than itself, even by way of others.
+    pub(crate) fn wider(&self, pair: Pair) -> &[Pair] {
+        &self.wider[pair as usize]
     }
 
     #[inline]

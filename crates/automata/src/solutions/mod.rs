@@ -94,12 +94,13 @@ impl Solutions {
         Ok(Some(self.numbers(&paths)))
     }
 
-    pub fn greatest(&self, budget: &Budget) -> Result<Greatest, Stop> {
+    /// The greatest values that the first `tracks` variables take together.
+    pub fn greatest(&self, tracks: usize, budget: &Budget) -> Result<Greatest, Stop> {
         if self.is_empty(budget)? {
             return Ok(Greatest::NoSolution);
         }
         let mut paths = Paths::new(&self.graph, budget);
-        for track in 0..self.graph.alphabet.tracks() {
+        for track in 0..tracks {
             let places = paths.places();
             let mut endings = paths.endings(places)?;
             let Some(width) = paths.width(1, &endings.counts[places])? else {

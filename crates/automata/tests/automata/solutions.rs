@@ -30,7 +30,7 @@ fn bounded_solutions_agree_with_a_list() {
                 assert_eq!(solutions.nth(&index.into(), &budget), Ok(all.get(index).cloned()));
             }
             assert_eq!(
-                solutions.greatest(&budget),
+                solutions.greatest(2, &budget),
                 Ok(all.last().cloned().map_or(Greatest::NoSolution, Greatest::Tuple))
             );
             assert_eq!(solutions.list(&budget), Ok(Some(all)));
@@ -46,13 +46,13 @@ fn endless_solutions_keep_their_order() {
         let line = solve([y.equals(x.clone() * 2 + 1)], numeration);
         assert_eq!(line.count(&budget), Ok(None));
         assert_eq!(line.sums(&budget), Ok(None));
-        assert_eq!(line.greatest(&budget), Ok(Greatest::Unbounded));
+        assert_eq!(line.greatest(2, &budget), Ok(Greatest::Unbounded));
         assert_eq!(line.nth(&huge, &budget), Ok(Some(vec![huge.clone(), &huge * 2u8 + 1u8])));
 
         // Only the column x = 5 is endless.
         let columns = solve([x.at_most(9), Formula::or([x.equals(5), y.at_most(1)])], numeration);
         assert_eq!(columns.nth(&1000u32.into(), &budget), Ok(Some(naturals(&[5, 990]))));
-        assert_eq!(columns.greatest(&budget), Ok(Greatest::Tuple(naturals(&[9, 1]))));
+        assert_eq!(columns.greatest(2, &budget), Ok(Greatest::Tuple(naturals(&[9, 1]))));
         assert_eq!(columns.list(&budget), Ok(None));
 
         let triangle = solve([x.at_most(y.clone()), y.below(huge.clone())], numeration);

@@ -64,6 +64,9 @@ impl Translator<'_> {
                 members.iter().map(|member| Some(member.as_int()?.to_big().into())).collect();
             return terms.ok_or(not_linear);
         }
+        if let Some(items) = self.named_tuple(list) {
+            return Ok(items.to_vec());
+        }
         match &list.kind {
             ExprKind::Var(Var::Row) => Ok(self.names.piles.clone()),
             ExprKind::Tuple(items) => items.iter().map(|item| self.number(item)).collect(),
@@ -80,6 +83,7 @@ impl Translator<'_> {
         for item in items {
             match item.ty {
                 Type::List | Type::Set => numbers.extend(self.items(item)?),
+                Type::Any if self.named_tuple(item).is_some() => numbers.extend(self.items(item)?),
                 _ => numbers.push(self.number(item)?),
             }
         }

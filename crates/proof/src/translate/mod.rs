@@ -25,12 +25,14 @@ const DEEPEST_SCOPE: usize = 200;
 
 /// Whoever can say, as a formula, when `win(P)` and its relatives hold.
 pub trait Queries {
-    fn truth(&mut self, query: &Query, translator: &mut Translator<'_>) -> Result<Formula>;
+    /// `place` is the expression that `query` stands in.
+    fn truth(&mut self, query: &Query, translator: &mut Translator<'_>, place: &Expr) -> Result<Formula>;
 }
 
 #[derive(Clone, Debug)]
 enum Bound {
     Term(Linear),
+    Tuple(Vec<Linear>),
     Value(Value),
 }
 
@@ -72,6 +74,10 @@ impl<'a> Translator<'a> {
 
     pub fn set_slot(&mut self, slot: usize, term: Linear) {
         self.bind(slot, Bound::Term(term));
+    }
+
+    pub fn set_slot_to_tuple(&mut self, slot: usize, items: Vec<Linear>) {
+        self.bind(slot, Bound::Tuple(items));
     }
 
     fn bind(&mut self, slot: usize, bound: Bound) {
@@ -137,7 +143,8 @@ impl<'a> Translator<'a> {
         Ok(())
     }
 
-    fn fresh(&mut self) -> Var {
+    /// A variable that no formula has used.
+    pub fn fresh(&mut self) -> Var {
         self.next_var += 1;
         Var(self.next_var - 1)
     }
@@ -187,6 +194,12 @@ impl<'a> Translator<'a> {
             Some(value) => *expr = Expr::constant(value, expr.span),
             None => expr.children_mut().into_iter().for_each(|child| self.fill_in(child, free)),
         }
+    }
+
+    /// The items of the tuple that `expr` names, if it is such a name.
+    fn named_tuple(&self, expr: &Expr) -> Option<&[Linear]> {
+        let rules::Var::Slot(slot) = expr.as_var()? else { return None };
+        if let Bound::Tuple(items) = self.slot(slot)? { Some(items) } else { None }
     }
 
     fn slot(&self, slot: usize) -> Option<&Bound> {

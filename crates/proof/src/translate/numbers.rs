@@ -37,6 +37,13 @@ impl Translator<'_> {
         }
     }
 
+    /// The number, if it needs no definition.
+    pub fn plain_number(&mut self, expr: &Expr) -> Result<Option<Linear>> {
+        let mark = self.scope.len();
+        let term = self.number(expr)?;
+        Ok((self.scope.drain(mark..).count() == 0).then_some(term))
+    }
+
     fn compound_number(&mut self, expr: &Expr) -> Result<Linear> {
         match &expr.kind {
             ExprKind::Index(list, place) => {

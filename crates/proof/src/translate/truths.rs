@@ -78,7 +78,7 @@ impl Translator<'_> {
             }
             ExprKind::Query(query) => {
                 let queries = self.queries.take().ok_or(Obstacle::NotLinear(expr.span))?;
-                let formula = queries.truth(query, self);
+                let formula = queries.truth(query, self, expr);
                 self.queries = Some(queries);
                 formula
             }

@@ -1,0 +1,86 @@
+//! Guesses an automaton from the lost positions of a box.
+//!
+//! A prefix's signature is the set of its lost endings for each length that the box still knows. Prefixes
+//! are visited breadth first, and each joins the first state whose signature starts with its own.
+
+use pilewise_automata::{Alphabet, Dfa, Failure, State};
+use pilewise_budget::{Budget, Stop};
+use rustc_hash::FxHashMap;
+
+use crate::trie::{EMPTY, FULL, Node, Trie};
+
+/// The states so far, found by any start of their signatures.
+#[derive(Default)]
+struct Signatures {
+    /// From a start of a signature, by its number, and the next node: the number of the longer start.
+    longer: FxHashMap<(usize, Node), usize>,
+    /// The first state with each start, from number 1 on.
+    first: Vec<State>,
+}
+
+impl Signatures {
+    /// The first state that agrees with `signature`. If there is none, it becomes that of `state`.
+    fn find_or_add(&mut self, signature: &[Node], state: State) -> State {
+        let start = signature.iter().fold(0, |start, &node| {
+            *self.longer.entry((start, node)).or_insert_with(|| {
+                self.first.push(state);
+                self.first.len()
+            })
+        });
+        self.first[start - 1]
+    }
+}
+
+/// `roots[m]` holds the lost positions of m digits. There is no guess where a state has no digit of
+/// lookahead, or where the automaton would not give the box back.
+pub(crate) fn guess(
+    alphabet: Alphabet,
+    trie: &mut Trie,
+    roots: &[Node],
+    budget: &Budget,
+) -> Result<Option<Dfa>, Failure> {
+    const DEAD: State = 1;
+    let (mut meter, mut lease, letters) = (budget.meter(), budget.lease(0)?, alphabet.letters());
+    let mut states = vec![roots.to_vec(), vec![EMPTY; roots.len()]];
+    let mut signatures = Signatures::default();
+    signatures.find_or_add(&states[DEAD as usize], DEAD);
+    signatures.find_or_add(roots, 0);
+    let (mut next, mut signature, mut done) = (Vec::new(), Vec::new(), 0);
+    while done < states.len() {
+        let known = states[done].len();
+        meter.tick((letters * known * 5) as u64)?;
+        lease.grow((8 * letters + 64 * known) as u64)?;
+        for letter in 0..letters {
+            signature.clear();
+            signature.extend(states[done][1..].iter().map(|&node| trie.child(node, letter)));
+            if signature.len() < 2 {
+                return Ok(None);
+            }
+            let target = if (done, letter) == (0, 0) {
+                0
+            } else {
+                signatures.find_or_add(&signature, states.len() as State)
+            };
+            if target as usize == states.len() {
+                states.push(signature.clone());
+            }
+            next.push(target);
+        }
+        done += 1;
+    }
+    let step = |state, letter| next[state as usize * letters + letter];
+    let dfa = Dfa::from_steps(alphabet, step, |state| states[state as usize][0] == FULL, budget)?;
+    Ok(fits(&dfa, trie, roots, budget)?.then_some(dfa))
+}
+
+/// Whether `dfa` accepts just the lost positions of the box.
+pub(crate) fn fits(dfa: &Dfa, trie: &mut Trie, roots: &[Node], budget: &Budget) -> Result<bool, Stop> {
+    let (mut nodes, mut meter) = (Trie::leaves(dfa), budget.meter());
+    for &root in roots.iter().skip(1) {
+        nodes = trie.lengthen(dfa, &nodes, &mut meter)?;
+        if nodes[0] != root {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}

@@ -1,0 +1,94 @@
+//! A law, and what it says about positions given as numbers or as terms.
+
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use pilewise_automata::{Dfa, Formula, Linear};
+use pilewise_rules::{Basis, Core, Player};
+
+use crate::linear_game::opening_memories;
+use crate::{Axis, Chart, Layout, LinearGame, Obstacle, Order, Result, Translator};
+
+/// The positions of one size that are lost for the player to move.
+#[derive(Clone, Debug)]
+pub struct Law {
+    /// A conjecture has no coordinates for memories: it speaks of opening positions only.
+    pub layout: Layout,
+    pub chart: Chart,
+    /// Reads the chart's tracks.
+    pub lost: Arc<Dfa>,
+    /// `None` for a conjecture.
+    pub proof: Option<Proof>,
+}
+
+/// With the chart and the automaton, all that the verifier needs.
+#[derive(Clone, Debug)]
+pub struct Proof {
+    pub game: Arc<LinearGame>,
+    pub order: Order,
+}
+
+impl Law {
+    pub fn basis(&self) -> Basis {
+        if self.proof.is_some() { Basis::Proved } else { Basis::Conjectured }
+    }
+
+    /// Whether the position with these coordinates is lost; `None` if it is off the chart.
+    pub fn is_lost(&self, coordinates: &[BigInt]) -> Option<bool> {
+        Some(self.lost.accepts(&self.chart.place(coordinates)?))
+    }
+
+    /// The position with these coordinates is on the chart, and is lost.
+    pub fn lost_on_chart(&self, coordinates: &[Linear]) -> Formula {
+        let cases = self.chart.placements(coordinates).into_iter();
+        Formula::or(
+            cases.map(|(signs, tracks)| Formula::and([signs, Formula::accepted(self.lost.clone(), tracks)])),
+        )
+    }
+
+    /// The opening position with these piles is lost for `turn`. `memories` replace opening values in every
+    /// part. Where that is no position, or the law does not cover it, `translator` gets a hazard.
+    pub fn lost_at_opening(
+        &self,
+        core: &Core,
+        piles: &[Linear],
+        memories: &[(usize, Linear)],
+        turn: Player,
+        translator: &mut Translator<'_>,
+    ) -> Result<Formula> {
+        translator.hazard(Formula::or(piles.iter().map(|pile| pile.below(0))))?;
+        let mut coordinates = piles.to_vec();
+        if self.layout.memories_per_part > 0 {
+            for part in 0..self.layout.parts {
+                coordinates.extend(opening_memories(
+                    translator,
+                    core,
+                    &piles[self.layout.piles_of(part)],
+                    memories,
+                )?);
+            }
+        } else if !memories.is_empty() {
+            return Err(Obstacle::out_of_reach("a conjecture speaks only of opening positions"));
+        }
+        coordinates.extend(self.layout.has_turn.then(|| (turn as usize).into()));
+        let (lost, unknown) = self.lost_and_unknown(&coordinates);
+        translator.hazard(unknown)?;
+        Ok(lost)
+    }
+
+    /// For a position whose piles are not negative: that it is lost, and that the law says nothing of it.
+    fn lost_and_unknown(&self, coordinates: &[Linear]) -> (Formula, Formula) {
+        let piles = self.layout.piles();
+        let is_race = self.chart.axes[..piles].iter().any(|axis| *axis != Axis::NATURAL);
+        let (lost, off_chart) = (self.lost_on_chart(coordinates), !self.chart.covers(coordinates));
+        match &self.proof {
+            // Past the end of a race there are no moves, so the endings decide.
+            Some(Proof { game, .. }) if is_race => {
+                let doubt = Formula::or(game.hazards.iter().cloned().chain([!game.at_rest()]));
+                let lost_past_end = Formula::and([off_chart.clone(), game.lost_at_rest().at(coordinates)]);
+                (Formula::or([lost, lost_past_end]), Formula::and([off_chart, doubt.at(coordinates)]))
+            }
+            _ => (lost, off_chart),
+        }
+    }
+}
