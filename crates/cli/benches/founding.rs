@@ -1,0 +1,84 @@
+//! The three founding games, timed as whole processes: `cargo bench --bench founding`.
+
+use std::io::{BufWriter, Read, Write};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use wait4::Wait4;
+
+const COINS: &str = "piles a, b; take 1; take 1 from both; last loses";
+const ONCE: &str = "param m = 10; piles a, b; take 1..m from both once; minimize a + b";
+
+struct Run {
+    seconds: f64,
+    peak_bytes: u64,
+    /// The start of the output, and how many lines it had.
+    head: String,
+    lines: usize,
+}
+
+fn run(arguments: &[&str]) -> Run {
+    let began = Instant::now();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pilewise"));
+    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
+    let mut child = command.args(arguments).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut output, mut buffer) = (child.stdout.take().unwrap(), vec![0; 1 << 16]);
+    let (mut head, mut lines) = (None, 0);
+    while let length @ 1.. = output.read(&mut buffer).unwrap() {
+        head.get_or_insert_with(|| String::from_utf8_lossy(&buffer[..length]).into_owned());
+        lines += buffer[..length].iter().filter(|byte| **byte == b'\n').count();
+    }
+    let used = child.wait4().unwrap();
+    assert!(used.status.success(), "{arguments:?}");
+    Run {
+        seconds: began.elapsed().as_secs_f64(),
+        peak_bytes: used.rusage.maxrss,
+        head: head.unwrap_or_default(),
+        lines,
+    }
+}
+
+/// Prints the median of several runs, and returns that run.
+fn report(name: &str, times: usize, arguments: &[&str]) -> Run {
+    let mut runs: Vec<Run> = (0..times).map(|_| run(arguments)).collect();
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    let median = runs.swap_remove(times / 2);
+    println!("{name:44} {:9.1} ms {:7.1} MB", median.seconds * 1e3, median.peak_bytes as f64 / 1e6);
+    median
+}
+
+fn main() {
+    let grid = "count a in 1..5000, b in 1..5000 where lose(a, b)";
+    for (name, times, arguments, answer) in [
+        (
+            "take 1 or 4, counted to 2024",
+            51,
+            &["ask", "take 1 or 4", "count n in 1..2024 where lose(n)"][..],
+            "809",
+        ),
+        ("last coin loses, smallest win", 51, &["ask", COINS, "smallest b in 16.. where win(20, b)"], "17"),
+        ("each amount once, best(31, 40)", 51, &["ask", ONCE, "best(31, 40)"], "9"),
+        ("last coin loses, 5000 x 5000", 5, &["ask", COINS, grid], "6250000"),
+        (
+            "last coin loses, 5000 x 5000, by search",
+            5,
+            &["ask", COINS, grid, "--method", "search"],
+            "6250000",
+        ),
+    ] {
+        assert_eq!(report(name, times, arguments).head.trim(), answer);
+    }
+    let path = concat!(env!("CARGO_TARGET_TMPDIR"), "/founding-rows.txt");
+    for rows in [100_000, 1_000_000] {
+        let mut file = BufWriter::new(std::fs::File::create(path).unwrap());
+        let mut random = fastrand::Rng::with_seed(1);
+        writeln!(file, "{rows}").unwrap();
+        for _ in 0..rows {
+            let (a, b) = (random.u64(1..=10_u64.pow(18)), random.u64(1..=10_u64.pow(18)));
+            writeln!(file, "{a} {b} {}", random.u64(1..=10_u64.pow(9))).unwrap();
+        }
+        file.flush().unwrap();
+        let batch = ["batch", ONCE, "best(a, b)", path, "--columns", "a,b,m", "--counted"];
+        assert_eq!(report(&format!("each amount once, batch of {rows} rows"), 5, &batch).lines, rows);
+    }
+}
