@@ -1,12 +1,14 @@
 //! The checker's state, its limits, and its demands for a type.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+
+use num_bigint::BigUint;
 
 use super::names::Entry;
 use super::ty::Ty;
 use crate::syntax::ast::Node;
 use crate::syntax::{MAX_DEPTH, Parsed, excerpt, mistake, too_deep};
-use crate::{Expr, ExprKind, Rules, Span};
+use crate::{Expr, ExprKind, Function, Rules, Span};
 
 /// How many parts may be made beyond those typed. Shorthand copies some, and copies can nest.
 const MAX_COPIES: usize = 1_000_000;
@@ -28,8 +30,11 @@ pub struct Checker<'a> {
     pub bound: Vec<(String, Option<Entry>)>,
     /// The params that binders and inputs in scope set, with the names that hold their values.
     pub settings: Vec<(usize, Entry)>,
-    /// For each param in a question: the params that its default mentions.
-    pub follows: Vec<Vec<usize>>,
+    /// For each param in a question: a bit for each param that its default depends on, at any remove.
+    pub follows: Vec<BigUint>,
+    /// The functions and the numbers of piles found to fit the game. Finding out reads all its lines.
+    pub fitting_functions: Vec<Function>,
+    pub fitting_counts: HashSet<usize>,
     pub next_slot: usize,
     /// How far below the root the expression being built will be, at most.
     depth: usize,
@@ -49,8 +54,20 @@ impl Typed {
 
 impl<'a> Checker<'a> {
     pub fn new(text: &'a str, context: Context<'a>) -> Self {
-        let (names, bound, settings, follows) = Default::default();
-        Self { text, context, names, bound, settings, follows, next_slot: 0, depth: 0, copies: 0 }
+        let (names, bound, settings, follows, fitting_functions, fitting_counts) = Default::default();
+        Self {
+            text,
+            context,
+            names,
+            bound,
+            settings,
+            follows,
+            fitting_functions,
+            fitting_counts,
+            next_slot: 0,
+            depth: 0,
+            copies: 0,
+        }
     }
 
     pub fn for_value(text: &'a str) -> Self {

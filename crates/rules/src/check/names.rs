@@ -1,5 +1,7 @@
 //! Declares names, and finds what each one stands for.
 
+use num_bigint::BigUint;
+
 use super::Input;
 use super::call::is_function;
 use super::checker::{Checker, Context, Typed};
@@ -46,10 +48,13 @@ impl<'a> Checker<'a> {
         for (index, param) in rules.params.iter().enumerate() {
             let ty = Ty::of(param.default.ty, members_of_default(&param.default));
             checker.names.insert(fold_case(&param.name), Entry::new(Var::Param(index), ty));
-            let mentioned = param.default.free_vars().into_iter();
-            checker.follows.push(
-                mentioned.filter_map(|var| if let Var::Param(p) = var { Some(p) } else { None }).collect(),
-            );
+            let mut follows = BigUint::ZERO;
+            for var in param.default.free_vars() {
+                let Var::Param(earlier) = var else { continue };
+                follows |= &checker.follows[earlier];
+                follows.set_bit(earlier as u64, true);
+            }
+            checker.follows.push(follows);
         }
         for (index, memory) in rules.memories.iter().enumerate() {
             checker.names.insert(fold_case(&memory.name), Entry { var: Var::Memory(index), ty: None });
@@ -165,17 +170,9 @@ impl<'a> Checker<'a> {
         Ok(Typed::new(ExprKind::Const(value), ty, span))
     }
 
-    /// Whether the default of this param depends, at any remove, on a param that is set in scope.
-    fn follows_setting(&mut self, param: usize) -> bool {
-        if self.settings.is_empty() || self.follows[param].is_empty() {
-            return false;
-        }
-        let mut changed = vec![false; param + 1];
-        self.settings.iter().filter(|(set, _)| *set < param).for_each(|(set, _)| changed[*set] = true);
-        for index in 0..=param {
-            changed[index] = changed[index] || self.follows[index].iter().any(|earlier| changed[*earlier]);
-        }
-        changed[param]
+    /// Whether the default of this param depends on a param that is set in scope.
+    fn follows_setting(&self, param: usize) -> bool {
+        self.settings.iter().any(|(set, _)| self.follows[param].bit(*set as u64))
     }
 
     fn has_no_value(&self, name: &Name, var: Var) -> Parsed<Typed> {

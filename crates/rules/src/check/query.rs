@@ -74,7 +74,10 @@ impl Checker<'_> {
                 "only piles, memories and params decide a move; `size` counts a list",
             );
         };
-        rules.check_function(function).map_err(|error| error.at(call.name.span))?;
+        if !self.fitting_functions.contains(&function) {
+            rules.check_function(function).map_err(|error| error.at(call.name.span))?;
+            self.fitting_functions.push(function);
+        }
         let mut query = blank(function);
         for node in &call.arguments {
             query.position.push(self.piles(node)?);
@@ -164,7 +167,7 @@ impl Checker<'_> {
     }
 
     #[inline(never)]
-    fn check_position(&self, rules: &Rules, query: &Query, call: &Call, span: Span) -> Parsed<()> {
+    fn check_position(&mut self, rules: &Rules, query: &Query, call: &Call, span: Span) -> Parsed<()> {
         let name = &call.name.key;
         match (query.function, query.position.first()) {
             (Function::Period | Function::Preperiod, None) => return Ok(()),
@@ -192,9 +195,10 @@ impl Checker<'_> {
         for pile in spread.clone() {
             self.refuse_param_as_pile(rules, query, pile)?;
         }
-        if spread.clone().all(|pile| pile.ty == Type::Number) {
+        let count = spread.clone().count();
+        if spread.clone().all(|pile| pile.ty == Type::Number) && self.fitting_counts.insert(count) {
             let placed = |error: Diagnostic| if error.span.is_none() { error.at(span) } else { error };
-            rules.check_pile_count(spread.count()).map_err(placed)?;
+            rules.check_pile_count(count).map_err(placed)?;
         }
         Ok(())
     }

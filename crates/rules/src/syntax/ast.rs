@@ -179,6 +179,14 @@ impl Node {
         }
     }
 
+    /// Whether it is one literal over another that does not divide it.
+    pub fn is_fraction(&self) -> bool {
+        let NodeKind::Arith(top, rest) = &self.kind else { return false };
+        let [(Arith::Div, bottom)] = rest.as_slice() else { return false };
+        let division = top.as_number().zip(bottom.as_number()).and_then(|(top, bottom)| top.div_mod(bottom));
+        division.is_some_and(|(_, remainder)| !remainder.is_zero())
+    }
+
     /// The two ends, if it is typed as `A-B`, which people write for a range.
     pub fn as_dashed(&self) -> Option<(&Self, &Self)> {
         match &self.kind {

@@ -4,7 +4,7 @@ use super::ast::{Node, NodeKind, Relation};
 use super::parser::{CLAUSE_WORDS, Parser};
 use super::token::{Kind, Token};
 use super::{Parsed, RESERVED, excerpt, mistake};
-use crate::{Arith, Compare, Int, Logic};
+use crate::{Arith, Compare, Diagnostic, Int, Logic};
 
 /// From loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -135,6 +135,9 @@ impl Parser<'_> {
         if caret {
             self.refuse_caret_for_xor(&left, &right)?;
         }
+        if matches!(operator, Operator::Arith(Arith::Mul | Arith::Pow)) {
+            self.warn_of_fraction([&left, &right]);
+        }
         match (&mut left.kind, operator) {
             (NodeKind::Arith(_, rest), Operator::Arith(op)) if chained => rest.push((op, right)),
             (NodeKind::Compare(_, rest), Operator::Relation(op)) if chained => rest.push((op, right)),
@@ -162,6 +165,18 @@ impl Parser<'_> {
                 let help = format!("write `{a} xor {b}` for the nim-sum, or `{a} ** {b}` for the power");
                 mistake(left.span.through(right.span), "this `^` could mean xor or a power", help)
             }
+        }
+    }
+
+    /// `2/3 * n` and `n ** (1/2)` have one meaning, but it is seldom the one that was wanted.
+    #[inline(never)]
+    fn warn_of_fraction(&mut self, sides: [&Node; 2]) {
+        if let Some(span) = sides.into_iter().find(|side| side.is_fraction()).map(|side| side.span)
+            && self.warnings.is_empty()
+        {
+            let message = format!("`{}` is rounded down before it is used", excerpt(span, self.text));
+            let help = "divide last, as in `2*n / 3`; a square root is `isqrt(n)`";
+            self.warnings.push(Diagnostic::new(message).at(span).help(help));
         }
     }
 

@@ -54,6 +54,13 @@ fn a_comma_that_may_group_thousands_warns() {
 }
 
 #[test]
+fn a_fraction_that_is_rounded_too_early_warns() {
+    let warnings = |amount: &str| parse_rules(&format!("take 1..{amount}")).unwrap().warnings.len();
+    assert_eq!(["2/3*n", "n * (1/2)", "n ** (1/2)"].map(warnings), [1; 3]);
+    assert_eq!(["2*n/3", "n/2*2", "6/3*n", "7/2"].map(warnings), [0; 4]);
+}
+
+#[test]
 fn columns_clash_as_binders_do() {
     let rules = parse_rules("param k = 1; memory p = 0; move n -= k, p = n").unwrap();
     let message = |names: &[&str], question| {
