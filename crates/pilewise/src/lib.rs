@@ -12,6 +12,7 @@
 //! ```
 
 mod answer;
+mod certificate;
 mod engines;
 mod error;
 mod game;
@@ -27,6 +28,7 @@ mod typed;
 mod words;
 
 pub use answer::{Answer, Value};
+pub use certificate::{Verification, verify};
 pub use error::{Error, ErrorKind};
 pub use game::Game;
 pub use games::{CatalogueEntry, catalogue};

@@ -5,6 +5,7 @@
 //! positions. Nothing here finds a chart, an order or an automaton, and nothing here searches a game.
 
 mod arena;
+mod certificate;
 mod chart;
 mod decide;
 mod kernel;
@@ -14,10 +15,12 @@ mod linear_game;
 mod obstacle;
 mod order;
 mod pairs;
+mod recurrence;
 mod track_game;
 mod translate;
 
 pub use arena::{Arena, MoveAutomaton};
+pub use certificate::{Verdict, law_certificate, period_certificate, verify};
 pub use chart::{Axis, Chart};
 pub use decide::{check_harmless, example, needed_numeration};
 pub use kernel::{Flaw, find_flaw};
@@ -26,5 +29,6 @@ pub use layout::Layout;
 pub use linear_game::{LinearGame, LinearMove, check_has_no_draws};
 pub use obstacle::{Obstacle, Result};
 pub use order::{Order, Rank};
+pub use recurrence::Recurrence;
 pub use track_game::{Misfit, TrackGame, TrackMove};
 pub use translate::{Clause, Queries, Translator};

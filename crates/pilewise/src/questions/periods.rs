@@ -35,7 +35,8 @@ pub(crate) fn find(
 }
 
 /// Reads a period off the first values, and has the law prove it for all the rest.
-fn from_law(measure: Measure, 
+fn from_law(
+    measure: Measure,
     settings: &[(usize, Value)],
     turn: Player,
     session: &mut Session,
@@ -49,16 +50,12 @@ fn from_law(measure: Measure,
     while length <= LONGEST_SAMPLE {
         let heaps: Vec<i64> = (0..length as i64).collect();
         let mut values = vec![0; length];
-        let sample = session.planner(settings, budget)?.column(
-            measure,
-            &[&heaps],
-            turn,
-            &mut values,
-            budget,
-        )?;
+        let sample =
+            session.planner(settings, budget)?.column(measure, &[&heaps], turn, &mut values, budget)?;
         length *= 4;
         let Some((preperiod, period)) = apparent_period(&values) else { continue };
-        let Some(proof) = by_law::answer(&repeats(measure, preperiod, period, settings, turn), session, budget)?
+        let Some(proof) =
+            by_law::answer(&repeats(measure, preperiod, period, settings, turn), session, budget)?
         else {
             return Ok(None);
         };
@@ -89,7 +86,13 @@ fn apparent_period(values: &[i64]) -> Option<(usize, usize)> {
 }
 
 /// The claim that heap n has the value of heap n + period, from the preperiod on.
-fn repeats(measure: Measure, measure, preperiod: usize, period: usize, settings: &[(usize, Value)], turn: Player) -> Form {
+fn repeats(
+    measure: Measure,
+    preperiod: usize,
+    period: usize,
+    settings: &[(usize, Value)],
+    turn: Player,
+) -> Form {
     let span = Span::default();
     let settings: Vec<_> =
         settings.iter().map(|(param, value)| (*param, Expr::constant(value.clone(), span))).collect();

@@ -1,0 +1,9 @@
+//! Certificates: a law or a period, with all that it takes to check it again.
+
+mod check;
+mod format;
+mod read;
+mod write;
+
+pub use check::{Verdict, verify};
+pub use write::{law_certificate, period_certificate};
