@@ -1,24 +1,118 @@
-//! The place of exact search. It declines every game.
+//! Internal to pilewise, with no stable API: exact search.
+//!
+//! [`Search`] solves every game of the language. The rules are compiled to machine words
+//! (`machine`); a search from the position (`graph`) then takes turns with tables over a whole box
+//! of piles (`dense`), and whichever is cheaper for the game gives the answer.
+
+mod allowance;
+mod dense;
+mod far;
+mod game;
+mod graph;
+mod machine;
+mod measure;
+mod store;
+mod valuation;
 
 use std::sync::Arc;
 
-use pilewise_budget::Budget;
-use pilewise_rules::{Attempt, Core, Engine, Outcome, Position};
+use pilewise_budget::{Budget, Meter, Stop};
+use pilewise_rules::{Attempt, Core, Engine, Fault, Found, Int, Measure, Outcome, Player, Position, Result};
 
-pub struct Search;
+use crate::game::{Game, Keyed};
+
+/// The engine that never declines a position.
+pub struct Search {
+    core: Arc<Core>,
+    /// Made on first use.
+    game: Option<Box<Game>>,
+    /// Whether `game` holds what was found for an earlier question.
+    has_answered: bool,
+}
 
 impl Search {
-    pub fn new(_: Arc<Core>) -> Self {
-        Self
+    pub fn new(core: Arc<Core>) -> Self {
+        Self { core, game: None, has_answered: false }
     }
+
+    /// Where earlier answers crowd out this one, they are forgotten.
+    fn run<T>(&mut self, budget: &Budget, mut task: impl FnMut(&mut Game) -> Result<T>) -> Result<T> {
+        loop {
+            let game = match &mut self.game {
+                Some(game) => game,
+                None => self.game.insert(Box::new(Game::new(&self.core, budget)?)),
+            };
+            let result = task(game);
+            self.has_answered |= result.is_ok();
+            if !matches!(result, Err(Fault::Stop(Stop::Memory)))
+                || budget.bytes_left() > budget.limits().bytes / 4 * 3
+            {
+                return result;
+            }
+            self.game = None;
+            if !std::mem::take(&mut self.has_answered) {
+                return result;
+            }
+        }
+    }
+
+    fn ask<T>(
+        &mut self,
+        position: &Position,
+        budget: &Budget,
+        measure: fn(&mut Game, &Keyed, &mut Meter) -> Result<T>,
+    ) -> Attempt<T> {
+        let value = self.run(budget, |game| {
+            let position = game.keyed(position);
+            measure(game, &position, &mut budget.meter())
+        })?;
+        Ok(Some(Found::computed(value)))
+    }
+}
+
+fn positions(count: u64) -> String {
+    let digits = count.to_string().into_bytes();
+    let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
+    format!("{} position{}", groups.join(","), if count == 1 { "" } else { "s" })
 }
 
 impl Engine for Search {
     fn method(&self) -> String {
-        String::new()
+        match self.game.as_ref().map_or([0, 0], |game| game.sizes()) {
+            [searched, tabled] if tabled >= searched => format!("a table of {}", positions(tabled)),
+            [searched, _] => format!("a search of {}", positions(searched)),
+        }
     }
 
-    fn outcome(&mut self, _: &Position, _: &Budget) -> Attempt<Outcome> {
-        Ok(None)
+    fn outcome(&mut self, position: &Position, budget: &Budget) -> Attempt<Outcome> {
+        self.ask(position, budget, Game::outcome)
+    }
+
+    fn grundy(&mut self, position: &Position, budget: &Budget) -> Attempt<Int> {
+        self.ask(position, budget, |game, position, meter| game.grundy(position, meter).map(Int::from))
+    }
+
+    fn length(&mut self, position: &Position, budget: &Budget) -> Attempt<Option<Int>> {
+        self.ask(position, budget, |game, position, meter| Ok(game.length(position, meter)?.map(Int::from)))
+    }
+
+    fn best(&mut self, position: &Position, budget: &Budget) -> Attempt<Option<Int>> {
+        self.ask(position, budget, Game::best)
+    }
+
+    fn prepare(&mut self, measure: Measure, corner: &[u64], _: Player, budget: &Budget) -> Result<bool> {
+        self.run(budget, |game| game.prepare(measure, corner, budget)).map(|()| true)
+    }
+
+    fn column(
+        &mut self,
+        measure: Measure,
+        numbers: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Attempt<()> {
+        self.run(budget, |game| game.column(measure, numbers, turn, out, budget))
+            .map(|()| Some(Found::computed(())))
     }
 }

@@ -1,0 +1,52 @@
+//! Tables over a whole box of piles, filled in order, and the choice of when to build one.
+//!
+//! A table is never wrong: a position that it can't settle, for whatever reason, is left unknown.
+
+mod grid;
+mod limit;
+mod lines;
+mod ordered;
+mod shelf;
+mod sweep;
+
+use pilewise_budget::Meter;
+use pilewise_rules::{Player, Result};
+
+pub(crate) use limit::LimitTable;
+pub(crate) use ordered::OrderedTable;
+pub(crate) use shelf::{Progress, Shelf};
+pub(crate) use sweep::{Sweep, is_uniform};
+
+use crate::machine::Generator;
+
+/// The least that a table can cost.
+#[derive(Clone, Copy)]
+pub(crate) struct Price {
+    pub units: f64,
+    pub bytes: f64,
+}
+
+/// Piles that are passed in lie within the last corner.
+pub(crate) trait Table<Value>: Send {
+    fn price(&self, corner: &[u64], generator: &Generator) -> Price;
+
+    /// Makes room for all piles up to `corner`. Gives false if the rules turn out not to suit it.
+    fn resize(&mut self, corner: &[u64], generator: &mut Generator, meter: &mut Meter) -> Result<bool>;
+
+    /// Goes on until `piles` and all below them are done. Gives false as `resize` does.
+    fn fill(&mut self, piles: &[u64], generator: &mut Generator, meter: &mut Meter) -> Result<bool>;
+
+    /// `None` if it has not got there yet. The value may be the unknown one.
+    fn value(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<Value>>;
+
+    /// The values of many opening positions, anywhere. Gives false unless it knows them all.
+    fn gather(&self, _numbers: &[&[i64]], _turn: Player, _out: &mut [i64]) -> bool {
+        false
+    }
+
+    fn solved(&self) -> u64;
+}
+
+pub(crate) fn volume(corner: &[u64]) -> f64 {
+    corner.iter().map(|&most| most as f64 + 1.0).product()
+}

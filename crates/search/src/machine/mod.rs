@@ -1,0 +1,21 @@
+//! The rules compiled to machine words.
+//!
+//! Compiled code never reports an error. Where it overflows or meets a mistake it gives up, with
+//! `None`, and the plain generator redoes that position: so both always mean the same.
+
+mod batch;
+mod compile;
+mod divisors;
+mod domain;
+mod fan;
+mod generator;
+mod layout;
+mod rule;
+mod state;
+mod term;
+mod words;
+
+pub(crate) use batch::{Amounts, Batch, Fan};
+pub(crate) use generator::{End, Formula, Generator};
+pub(crate) use layout::Layout;
+pub(crate) use words::{LEAST_PLAIN, NO_PLAY, OPEN, UNKNOWN, Words};

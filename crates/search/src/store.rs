@@ -1,0 +1,177 @@
+//! All that is known of one measure, and the turns that search and tables take at finding more.
+
+use pilewise_budget::{Budget, Meter, Stop};
+use pilewise_rules::{Fault, Player, Result};
+
+use crate::allowance::within;
+use crate::dense::{Progress, Shelf, volume};
+use crate::far::check_reach;
+use crate::graph::{Memo, Space};
+use crate::machine::Generator;
+use crate::measure::{Looping, Measured};
+
+/// The work of search in its first turn. Each turn has twice as much.
+const FIRST_TURN: u64 = 1 << 12;
+/// Tables for more piles than this are never small enough.
+const MOST_PILES: usize = 24;
+/// The least that search keeps for each position of a box, of which a sixth may be asked.
+const BYTES_PER_POSITION: f64 = 4.0;
+
+/// A value, or else a loop that leaves the position without one.
+pub(crate) type Valued<V> = Result<Result<<V as crate::valuation::Valuation>::Value, Looping>>;
+
+struct Graph<V: Measured> {
+    space: Space,
+    memo: Memo<V>,
+}
+
+pub(crate) struct Store<V: Measured> {
+    parts: Option<Graph<V>>,
+    sums: Option<Graph<V>>,
+    /// By the number of piles.
+    shelves: Vec<Option<Shelf<V::Value>>>,
+}
+
+impl<V: Measured> Default for Store<V> {
+    fn default() -> Self {
+        Self { parts: None, sums: None, shelves: Vec::new() }
+    }
+}
+
+fn search<V: Measured>(
+    slot: &mut Option<Graph<V>>,
+    new_space: fn(&Budget) -> Result<Space>,
+    (parts, turn): (&[i64], Player),
+    generator: &mut Generator,
+    meter: &mut Meter,
+) -> Valued<V> {
+    let Graph { space, memo } = match slot {
+        Some(graph) => graph,
+        None => slot.insert(Graph {
+            space: new_space(meter.budget())?,
+            memo: Memo::new(V::blank(&generator.core), meter.budget())?,
+        }),
+    };
+    meter.tick(8)?;
+    let root = space.node(parts, turn, generator, meter)?;
+    V::solve(memo, root, space, generator, meter)
+}
+
+fn shelf<'a, V: Measured>(
+    shelves: &'a mut Vec<Option<Shelf<V::Value>>>,
+    piles: usize,
+    generator: &Generator,
+    budget: &Budget,
+) -> Result<Option<&'a mut Shelf<V::Value>>> {
+    if !(1..=MOST_PILES).contains(&piles) {
+        return Ok(None);
+    }
+    if shelves.len() <= piles {
+        shelves.resize_with(piles + 1, || None);
+    }
+    let shelf = match &mut shelves[piles] {
+        Some(shelf) => shelf,
+        empty => empty.insert(Shelf::new(V::tables(generator, budget)?)),
+    };
+    Ok((!shelf.is_empty()).then_some(shelf))
+}
+
+impl<V: Measured> Store<V> {
+    /// How many positions were searched, and how many are in tables.
+    pub fn sizes(&self) -> [u64; 2] {
+        let searched = self.parts.iter().chain(&self.sums).map(|graph| graph.space.len() as u64);
+        [searched.sum(), self.shelves.iter().flatten().map(Shelf::solved).sum()]
+    }
+
+    /// The value of several heaps together, whose keys lie side by side in `parts`.
+    pub fn sum(
+        &mut self,
+        parts: &[i64],
+        turn: Player,
+        generator: &mut Generator,
+        meter: &mut Meter,
+    ) -> Valued<V> {
+        search(&mut self.sums, Space::of_sums, (parts, turn), generator, meter)
+    }
+
+    pub fn part(&mut self, key: &[i64], generator: &mut Generator, meter: &mut Meter) -> Valued<V> {
+        let (layout, budget) = (generator.layout(), meter.budget());
+        let (piles, root) = (&key[layout.piles..], (key, layout.turn(key)));
+        let mut shelf = shelf::<V>(&mut self.shelves, piles.len(), generator, budget)?
+            .filter(|_| piles.iter().all(|pile| *pile >= 0));
+        let (mut turn, mut refusal) = (FIRST_TURN, None);
+        while let Some(tables) = &mut shelf {
+            match tables.value(key, piles, meter)? {
+                Some(value) if value != V::UNKNOWN => return Ok(Ok(value)),
+                Some(_) => break,
+                None => {}
+            }
+            let corner: Vec<u64> = piles.iter().map(|&pile| pile as u64).collect();
+            let progress = match refusal {
+                None => tables.advance(&corner, generator, budget)?,
+                Some(_) => tables.reach(&corner, u64::MAX, generator, budget)?,
+            };
+            match progress {
+                Progress::Done => continue,
+                Progress::Waiting if refusal.is_none() => {}
+                _ => break,
+            }
+            let spent = budget.spent();
+            let found = within(turn, budget, |budget| {
+                search(&mut self.parts, Space::of_parts, root, generator, &mut budget.meter())
+            });
+            tables.earn(if matches!(found, Ok(None)) { turn } else { budget.spent() - spent });
+            match found {
+                Ok(Some(value)) => return Ok(value),
+                Ok(None) => turn = turn.saturating_mul(2),
+                Err(Fault::Stop(stop @ (Stop::Memory | Stop::Time))) => {
+                    (self.parts, refusal) = (None, Some(stop))
+                }
+                Err(fault) => return Err(fault),
+            }
+        }
+        if let Some(stop) = refusal {
+            return Err(stop.into());
+        }
+        if piles.iter().any(|pile| *pile as u64 > crate::far::NEAR) {
+            let position = layout.position(key, generator.words());
+            check_reach(&generator.core, &position, budget)?;
+        }
+        search(&mut self.parts, Space::of_parts, root, generator, meter)
+    }
+
+    /// Solves a whole box in a table, where the rules suit one.
+    pub fn prepare(&mut self, corner: &[u64], generator: &mut Generator, budget: &Budget) -> Result<()> {
+        let progress = match shelf::<V>(&mut self.shelves, corner.len(), generator, budget)? {
+            Some(shelf) => shelf.reach(corner, u64::MAX, generator, budget)?,
+            None => Progress::Impossible,
+        };
+        if matches!(progress, Progress::Impossible) {
+            budget.lease((volume(corner) * BYTES_PER_POSITION) as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Gives whether a table had the values of all these opening positions, or was worth filling for them.
+    pub fn gather(
+        &mut self,
+        numbers: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        generator: &mut Generator,
+        budget: &Budget,
+    ) -> Result<bool> {
+        let Some(shelf) = shelf::<V>(&mut self.shelves, numbers.len(), generator, budget)? else {
+            return Ok(false);
+        };
+        if shelf.gather(numbers, turn, out) {
+            return Ok(true);
+        }
+        let corner: Vec<u64> =
+            numbers.iter().map(|column| column.iter().max().map_or(0, |most| *most as u64)).collect();
+        // Search would spend at least this much on them.
+        shelf.earn(out.len() as u64 * generator.cost());
+        Ok(matches!(shelf.advance(&corner, generator, budget)?, Progress::Done)
+            && shelf.gather(numbers, turn, out))
+    }
+}
