@@ -1,5 +1,6 @@
 //! The `pilewise` command: arguments, files and the terminal. The solving is in the `pilewise` crate.
 
+mod batch;
 mod commands;
 mod console;
 mod context;

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use pilewise::ErrorKind;
 
-/// The exit status. Of several, the greatest is the one to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// The exit status.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
     Answered = 0,
     /// A `check` or `verify` came out false.
@@ -31,6 +31,10 @@ pub type Result<T = Status> = std::result::Result<T, Failure>;
 impl Failure {
     pub fn input(message: impl Display, help: impl Display) -> Self {
         Self { status: Status::BadInput, message: Some(format!("error: {message}\n  = help: {help}")) }
+    }
+
+    pub fn interrupted() -> Self {
+        Self { status: Status::Interrupted, message: Some("error: interrupted".into()) }
     }
 
     /// `action` is "read" or "write".

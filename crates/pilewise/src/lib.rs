@@ -12,6 +12,8 @@
 //! ```
 
 mod answer;
+#[doc(hidden)]
+pub mod batch;
 mod certificate;
 mod engines;
 mod error;

@@ -106,7 +106,11 @@ impl Options {
             self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         let limits =
             Limits { seconds: self.timeout.map(|time| time.as_secs_f64()), bytes: self.memory, threads };
-        Budget::new(limits, self.host.clone().unwrap_or_else(|| Arc::new(SystemHost::default())))
+        Budget::new(limits, self.host_or_system())
+    }
+
+    pub(crate) fn host_or_system(&self) -> Arc<dyn Host> {
+        self.host.clone().unwrap_or_else(|| Arc::new(SystemHost::default()))
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Solver {
 #[derive(Clone)]
 pub(crate) struct Prepared {
     text: Arc<str>,
-    question: Question,
+    pub question: Question,
 }
 
 impl Solver {
@@ -125,6 +125,11 @@ impl Solver {
     /// A solver of the same game that uses one thread and shares this one's memory limit.
     pub(crate) fn fork(&self) -> Self {
         Self::with_budget(self.game.clone(), self.budget.with_threads(1), self.options.clone())
+    }
+
+    /// Drops all that was solved.
+    pub(crate) fn forget(&mut self) {
+        self.session = Session::new(&self.game, &self.options);
     }
 
     pub(crate) fn threads(&self) -> usize {

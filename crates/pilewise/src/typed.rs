@@ -19,7 +19,7 @@ pub fn read_numbers(text: &str) -> Result<Vec<BigInt>, Error> {
 }
 
 /// The value of an expression that mentions no game.
-pub(crate) fn read_value(text: &str) -> Result<Value, Diagnostic> {
+pub fn read_value(text: &str) -> Result<Value, Diagnostic> {
     let expr = pilewise_rules::parse_value(text)?;
     Evaluator::new(&reading_budget()).value(&expr).map_err(|fault| match fault.or_at(expr.span) {
         Fault::Input(diagnostic) => *diagnostic,

@@ -1,9 +1,13 @@
 //! The commands, one a file. The comments on their `Args` are their help.
 
 mod ask;
+mod batch;
+mod completions;
 mod games;
+mod man;
 mod solve;
 mod table;
+mod verify;
 
 use clap::{Parser, Subcommand};
 
@@ -29,8 +33,12 @@ pub struct Cli {
 pub enum Command {
     Ask(ask::Args),
     Solve(solve::Args),
+    Verify(verify::Args),
     Table(table::Args),
+    Batch(batch::Args),
     Games(games::Args),
+    Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -38,8 +46,12 @@ impl Command {
         match self {
             Self::Ask(args) => args.run(context),
             Self::Solve(args) => args.run(context),
+            Self::Verify(args) => args.run(context),
             Self::Table(args) => args.run(context),
+            Self::Batch(args) => args.run(context),
             Self::Games(args) => args.run(),
+            Self::Completions(args) => args.run(),
+            Self::Man(args) => args.run(),
         }
     }
 }

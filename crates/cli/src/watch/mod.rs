@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use pilewise::{Host, Options, Progress};
 
 use self::memory::Gauge;
-use self::progress::Tracker;
+use self::progress::{Count, Tracker};
 use crate::console;
 use crate::context::Context;
 use crate::flags::LimitArgs;
@@ -44,6 +44,7 @@ struct Limits {
 #[derive(Clone, Copy)]
 enum State {
     Working { since: f64 },
+    Waiting,
     Resting,
     Saving,
 }
@@ -63,6 +64,30 @@ impl Watch {
     /// the run at once. Afterwards the command has its full time again.
     pub fn rest<T>(&self, wait: impl FnOnce() -> T) -> T {
         self.during(State::Resting, wait)
+    }
+
+    /// Runs `wait`, which waits for a stream while work goes on, with no deadline. Afterwards the
+    /// command has its full time again.
+    pub fn wait<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.during(State::Waiting, wait)
+    }
+
+    /// Gives the command its full time again.
+    pub fn restart(&self) {
+        if let State::Working { since } = &mut *locked(&self.state) {
+            *since = self.seconds();
+        }
+    }
+
+    pub fn shows_progress(&self) -> bool {
+        self.progress.is_some()
+    }
+
+    /// Shows the command's own progress, in place of that of the engines.
+    pub fn count(&self, task: &'static str, done: u64, total: Option<u64>) {
+        if let Some(tracker) = &self.progress {
+            locked(tracker).lead(Count { task, done, total }, self.seconds());
+        }
     }
 
     /// Runs `save`, which writes a file, to its end whatever the limits, and even after Ctrl-C.
@@ -93,10 +118,16 @@ impl Watch {
         if !self.interrupted() || matches!(state, State::Saving) {
             *patience = now + GRACE;
         } else if now > *patience || matches!(state, State::Resting) {
-            return Some(Failure { status: Status::Interrupted, message: Some("error: interrupted".into()) });
+            return Some(Failure::interrupted());
         }
-        let State::Working { since } = state else { return None };
-        if let Some(line) = self.progress.as_ref().and_then(|tracker| locked(tracker).line(now)) {
+        let since = match state {
+            State::Working { since } => since,
+            State::Waiting => now,
+            State::Resting | State::Saving => return None,
+        };
+        if let (State::Working { .. }, Some(tracker)) = (state, &self.progress)
+            && let Some(line) = locked(tracker).line(now)
+        {
             console::show_progress(&line);
         }
         let limits = self.limits.get()?;
@@ -129,13 +160,22 @@ impl Host for Watch {
 
     fn report(&self, progress: Progress) {
         if let Some(Ok(mut tracker)) = self.progress.as_ref().map(Mutex::try_lock) {
-            tracker.update(progress, self.seconds());
+            let Progress { task, done, total, .. } = progress;
+            tracker.follow(Count { task, done, total }, self.seconds());
         }
     }
 }
 
-fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts a thread with a stack fit for solving.
+pub fn spawn(job: impl FnOnce() + Send + 'static) -> Result<()> {
+    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(job).map(drop).map_err(|error| Failure {
+        status: Status::NotAnswered,
+        message: Some(format!("error: can't start a thread: {error}")),
+    })
 }
 
 /// Runs a command under watch, and prints how it failed.
@@ -152,25 +192,16 @@ pub fn supervise(command: impl FnOnce(&Context) -> Result + Send + 'static) -> S
 
     let (sender, receiver) = mpsc::channel();
     let context = Context { watch: watch.clone() };
-    let work =
-        std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || sender.send(command(&context)));
-    if let Err(error) = work {
-        console::tell(format_args!("error: can't start a thread: {error}"));
-        return Status::NotAnswered;
-    }
-
-    let mut patience = GRACE;
-    let ending = loop {
-        match receiver.recv_timeout(watch.nap()) {
-            Ok(ending) => break ending,
-            Err(RecvTimeoutError::Disconnected) => break Ok(Status::Bug),
-            Err(RecvTimeoutError::Timeout) => {
-                if let Some(failure) = watch.overrun(&mut patience) {
-                    break Err(failure);
-                }
+    let ending = spawn(move || drop(sender.send(command(&context)))).and_then(|()| {
+        let mut patience = GRACE;
+        loop {
+            match receiver.recv_timeout(watch.nap()) {
+                Ok(ending) => return ending,
+                Err(RecvTimeoutError::Disconnected) => return Ok(Status::Bug),
+                Err(RecvTimeoutError::Timeout) => watch.overrun(&mut patience).map_or(Ok(()), Err)?,
             }
         }
-    };
+    });
     drop(console::clear_progress());
     ending.unwrap_or_else(|Failure { status, message }| {
         message.iter().for_each(console::tell);

@@ -2,17 +2,23 @@
 
 use std::collections::VecDeque;
 
-use pilewise::Progress;
-
 /// Quick runs show nothing.
 const QUIET_SECONDS: f64 = 0.5;
 const SECONDS_BETWEEN_LINES: f64 = 0.2;
 /// The rate is taken over this many lines, as work tends to slow down with size.
 const SAMPLES: usize = 25;
 
+#[derive(Clone, Copy)]
+pub struct Count {
+    pub task: &'static str,
+    pub done: u64,
+    pub total: Option<u64>,
+}
+
 #[derive(Default)]
 pub struct Tracker {
-    latest: Option<Progress>,
+    latest: Option<Count>,
+    is_led: bool,
     /// When the work was first heard of.
     began: Option<f64>,
     shown_at: f64,
@@ -21,7 +27,19 @@ pub struct Tracker {
 }
 
 impl Tracker {
-    pub fn update(&mut self, progress: Progress, now: f64) {
+    /// From now on, only such counts are shown.
+    pub fn lead(&mut self, progress: Count, now: f64) {
+        self.is_led = true;
+        self.update(progress, now);
+    }
+
+    pub fn follow(&mut self, progress: Count, now: f64) {
+        if !self.is_led {
+            self.update(progress, now);
+        }
+    }
+
+    fn update(&mut self, progress: Count, now: f64) {
         let goes_on =
             self.latest.is_some_and(|last| last.task == progress.task && last.done <= progress.done);
         if !goes_on {
@@ -33,7 +51,7 @@ impl Tracker {
 
     /// The line to show, if one is due.
     pub fn line(&mut self, now: f64) -> Option<String> {
-        let Progress { task, done, total, .. } = self.latest?;
+        let Count { task, done, total } = self.latest?;
         let elapsed = now - self.began?;
         if elapsed < QUIET_SECONDS || now < self.shown_at + SECONDS_BETWEEN_LINES {
             return None;
@@ -70,4 +88,21 @@ fn duration(seconds: f64) -> String {
         .find(|(length, _)| seconds >= 2.0 * length)
         .unwrap_or((1.0, "s"));
     format!("{:.0} {unit}", (seconds / length).max(1.0))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_estimate_follows_the_rate() {
+        let mut tracker = Tracker::default();
+        let mut line_at = |now, done| {
+            tracker.follow(Count { task: "heaps solved", done, total: Some(1_000_000) }, now);
+            tracker.line(now)
+        };
+        assert_eq!(line_at(0.0, 0), None);
+        assert_eq!(line_at(1.0, 8000).unwrap(), "0%: 8,000 heaps solved");
+        assert_eq!(line_at(2.0, 10_000).unwrap(), "1%: 10,000 heaps solved, about 8 min left");
+    }
 }
