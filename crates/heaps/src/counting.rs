@@ -112,10 +112,10 @@ impl Group {
 }
 
 /// Entry x is the number of partitions of `values.len()` whose parts have the xor x, where a
-/// part of size k has the value `values[k - 1]`.
-pub fn count_partitions_by_xor(values: &[u32], budget: &Budget) -> Result<Vec<BigInt>, Stop> {
+/// part of size k has the value `values[k - 1]`, or is not allowed.
+pub fn count_partitions_by_xor(values: &[Option<u32>], budget: &Budget) -> Result<Vec<BigInt>, Stop> {
     let total = values.len();
-    let size = (values.iter().max().map_or(0, |&most| most as usize) + 1).next_power_of_two();
+    let size = (values.iter().flatten().max().map_or(0, |&most| most as usize) + 1).next_power_of_two();
     budget.afford(size as f64 * (total as f64).powi(2))?;
     // The number of partitions of n has fewer than 4 sqrt(n) bits.
     let _lease = budget.lease((total + size) as u64 * (64 + total.isqrt() as u64))?;
@@ -125,6 +125,7 @@ pub fn count_partitions_by_xor(values: &[u32], budget: &Budget) -> Result<Vec<Bi
         let mut ways = vec![BigInt::zero(); total + 1];
         ways[0] = BigInt::one();
         for (part, value) in (1..).zip(values) {
+            let Some(value) = value else { continue };
             let negative = (value & mask).count_ones() % 2 == 1;
             for sum in part..=total {
                 let (smaller, from_sum) = ways.split_at_mut(sum);

@@ -15,6 +15,7 @@ mod answer;
 #[doc(hidden)]
 pub mod batch;
 mod certificate;
+mod checkpoint;
 mod engines;
 mod error;
 mod game;
@@ -31,6 +32,7 @@ mod words;
 
 pub use answer::{Answer, Value};
 pub use certificate::{Verification, verify};
+pub use checkpoint::Checkpoint;
 pub use error::{Error, ErrorKind};
 pub use game::Game;
 pub use games::{CatalogueEntry, catalogue};

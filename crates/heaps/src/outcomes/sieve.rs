@@ -77,7 +77,10 @@ impl Sieve {
         for &member in &few.all {
             let partners = many.around(start.saturating_sub(member), start + BLOCK - member);
             let shift = member.wrapping_sub(start) as u16;
-            partners.iter().for_each(|partner| marks[usize::from(partner.wrapping_add(shift))] = 1);
+            let mut mark = |partner: &u16| marks[usize::from(partner.wrapping_add(shift))] = 1;
+            let (eights, rest) = partners.as_chunks::<8>();
+            eights.iter().for_each(|eight| eight.iter().for_each(&mut mark));
+            rest.iter().for_each(mark);
             work += 2 + partners.len() as u64 / 8;
         }
         budget.spend(work)

@@ -142,4 +142,4 @@ impl Census {
 }
 
 /// A scan covers about so many parts in the time it takes to visit one.
-const PARTS_A_VISIT: usize = 16;
+const PARTS_A_VISIT: usize = 32;

@@ -66,7 +66,7 @@ impl RareValues {
         let takes = game.leave_one.iter().map(clamp).collect();
         let splits = game.leave_two.iter().map(clamp).collect();
         let moves = Moves { takes, splits, level };
-        Self { moves, single: Single::default(), census: None, blocks: None, reviewed: (0, 0), rent: 0 }
+        Self { moves, single: Single::new(), census: None, blocks: None, reviewed: (0, 0), rent: 0 }
     }
 
     /// The kernels read two bytes a value.

@@ -60,21 +60,31 @@ impl<'a> Splits<'a> {
     /// The low and high bytes of the values of 32 splits, from `part` on.
     #[inline(always)]
     fn vectors<S: Simd>(&self, simd: S, part: usize) -> (u8x32<S>, u8x32<S>) {
-        let low = xor_across(simd, self.low, part, self.rest);
-        match self.high.is_empty() {
-            true => (low, u8x32::splat(simd, 0)),
-            false => (low, xor_across(simd, self.high, part, self.rest)),
-        }
+        self.stretch::<32>(part).vectors(simd, 0)
+    }
+
+    #[inline(always)]
+    fn stretch<const N: usize>(&self, part: usize) -> Stretch<'a, N> {
+        let high = if self.high.is_empty() { None } else { Some(self.ends::<N>(self.high, part)) };
+        Stretch { low: self.ends::<N>(self.low, part), high }
+    }
+
+    #[inline(always)]
+    fn ends<const N: usize>(&self, bytes: &'a [u8], part: usize) -> (&'a [u8], &'a [u8]) {
+        (&bytes[part..][..N], &bytes[self.rest - part - (N - 1)..][..N])
     }
 
     /// Marks the values of the splits with a part below `end`.
     #[inline(always)]
-    pub(super) fn mark<S: Simd>(&self, simd: S, end: usize, marks: &mut [u8]) {
+    pub(super) fn mark<S: Simd>(&self, simd: S, end: usize, marks: &mut [u8; 1 << 16]) {
         let mut part = 1;
         while part + 32 <= end {
             let (low, high) = self.vectors(simd, part);
-            for (&low, &high) in low.as_array().iter().zip(high.as_array()) {
-                marks[usize::from(low) | usize::from(high) << 8] = 1;
+            let (first, second) = low.interleave(high);
+            // Read back from memory, which is quicker than to pick each lane out of a register.
+            let pairs = std::hint::black_box([first.to_array(), second.to_array()]);
+            for pair in pairs.as_flattened().as_chunks().0 {
+                marks[usize::from(u16::from_le_bytes(*pair))] = 1;
             }
             part += 32;
         }
@@ -106,37 +116,68 @@ impl<'a> Splits<'a> {
         wanted: &mut Page,
         marks: &mut [u8],
     ) -> usize {
-        let bits = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
         let mut part = parts.start;
+        while parts.end.saturating_sub(part) >= STRETCH && !wanted.is_empty() {
+            self.stretch::<STRETCH>(part).strike(simd, wanted, marks);
+            part += STRETCH;
+        }
         while part < parts.end && !wanted.is_empty() {
-            let lower = u8x32::block_splat(u8x16::load_array(simd, wanted.halves[0]));
-            let upper = u8x32::block_splat(u8x16::load_array(simd, wanted.halves[1]));
-            while part < parts.end {
-                let (low, high) = self.vectors(simd, part.min(parts.end - 32));
-                part += 32;
-                let column = low & 15;
-                let (below, above) =
-                    (lower.swizzle_dyn_within_blocks(column), upper.swizzle_dyn_within_blocks(column));
-                let rows = low.cast_signed().simd_lt(0).select(above, below);
-                let bit = bits.swizzle_dyn_within_blocks(low >> 4);
-                let mut hits = ((rows & bit).simd_eq(bit) & high.simd_eq(wanted.high)).to_bitmask();
-                if hits != 0 {
-                    while hits != 0 {
-                        let found = low.as_array()[hits.trailing_zeros() as usize % 32];
-                        wanted.remove(found);
-                        marks[usize::from(found)] = 1;
-                        hits &= hits - 1;
-                    }
-                    break;
-                }
-            }
+            self.stretch::<32>(part.min(parts.end - 32)).strike(simd, wanted, marks);
+            part += 32;
         }
         part - parts.start
     }
 }
 
-#[inline(always)]
-fn xor_across<S: Simd>(simd: S, bytes: &[u8], part: usize, rest: usize) -> u8x32<S> {
-    let partners = u8x32::from_slice(simd, &bytes[rest - part - 31..][..32]);
-    u8x32::from_slice(simd, &bytes[part..][..32]) ^ partners.reverse()
+/// So many splits are sifted between two branches, as those are hard to predict.
+const STRETCH: usize = 256;
+
+/// The bytes of `N` parts in a row, and of their partners, which run the other way.
+struct Stretch<'a, const N: usize> {
+    low: (&'a [u8], &'a [u8]),
+    high: Option<(&'a [u8], &'a [u8])>,
+}
+
+impl<const N: usize> Stretch<'_, N> {
+    #[inline(always)]
+    fn vectors<S: Simd>(&self, simd: S, skip: usize) -> (u8x32<S>, u8x32<S>) {
+        let high = match self.high {
+            Some(high) => Self::xor_across(simd, high, skip),
+            None => u8x32::splat(simd, 0),
+        };
+        (Self::xor_across(simd, self.low, skip), high)
+    }
+
+    #[inline(always)]
+    fn xor_across<S: Simd>(simd: S, (parts, partners): (&[u8], &[u8]), skip: usize) -> u8x32<S> {
+        let partners = u8x32::from_slice(simd, &partners[N - 32 - skip..][..32]);
+        u8x32::from_slice(simd, &parts[skip..][..32]) ^ partners.reverse()
+    }
+
+    #[inline(always)]
+    fn strike<S: Simd>(&self, simd: S, wanted: &mut Page, marks: &mut [u8]) {
+        let bits = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
+        let lower = u8x32::block_splat(u8x16::load_array(simd, wanted.halves[0]));
+        let upper = u8x32::block_splat(u8x16::load_array(simd, wanted.halves[1]));
+        let (mut hits, mut busy) = ([0; STRETCH / 32], 0u32);
+        for (vector, hits) in hits.iter_mut().enumerate().take(N / 32) {
+            let (low, high) = self.vectors(simd, 32 * vector);
+            let column = low & 15;
+            let (below, above) =
+                (lower.swizzle_dyn_within_blocks(column), upper.swizzle_dyn_within_blocks(column));
+            let rows = low.cast_signed().simd_lt(0).select(above, below);
+            let bit = bits.swizzle_dyn_within_blocks(low >> 4);
+            *hits = ((rows & bit).simd_eq(bit) & high.simd_eq(wanted.high)).to_bitmask() as u32;
+            busy |= u32::from(*hits != 0) << vector;
+        }
+        while busy != 0 {
+            let vector = busy.trailing_zeros() as usize % hits.len();
+            let place = 32 * vector + hits[vector].trailing_zeros() as usize;
+            let found = self.low.0[place] ^ self.low.1[N - 1 - place];
+            wanted.remove(found);
+            marks[usize::from(found)] = 1;
+            hits[vector] &= hits[vector] - 1;
+            busy ^= u32::from(hits[vector] == 0) << vector;
+        }
+    }
 }

@@ -7,20 +7,22 @@ use super::{Census, Moves};
 use crate::HeapGame;
 use crate::values::Values;
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(super) struct Single {
-    /// 1 for each value known to be an option. Its length is a power of two above every value.
+    /// 1 for each value known to be an option.
     marks: Vec<u8>,
+    /// A power of two above every value, in whole pages.
+    bound: usize,
 }
 
 impl Single {
-    /// Must be told of the greatest value in the table.
-    pub(super) fn allow(&mut self, value: u32) {
-        self.marks.resize((value as usize + 1).next_power_of_two().max(self.marks.len()).max(256), 0);
+    pub(super) fn new() -> Self {
+        Self { marks: vec![0; 1 << 16], bound: 256 }
     }
 
-    pub(super) fn bound(&self) -> usize {
-        self.marks.len()
+    /// Must be told of the greatest value in the table.
+    pub(super) fn allow(&mut self, value: u32) {
+        self.bound = self.bound.max((value as usize + 1).next_power_of_two()).min(self.marks.len());
     }
 
     /// The value of the next heap, and the work that it took.
@@ -44,14 +46,14 @@ impl Single {
         census: Option<&Census>,
     ) -> (u32, u64) {
         let heap = values.len();
-        let marks = self.marks.as_mut_slice();
-        marks.fill(0);
+        let marks = &mut self.marks.as_chunks_mut().0[0];
+        marks[..self.bound].fill(0);
         marks[0] = game.leave_none.contains(heap as u64).into();
         let takes = &moves.takes[..moves.takes.partition_point(|&amount| amount < heap)];
         takes.iter().for_each(|amount| marks[values.get(heap - amount) as usize] = 1);
 
         // At first most splits have a new value, and marking each is quicker than sifting them.
-        let opening = (4 * values.get(heap - 1) as usize).next_multiple_of(32) + 33;
+        let opening = (2 * self.bound / moves.splits.len()).max(32).next_multiple_of(32) + 1;
         let (crowded, scattered) =
             census.map_or((&[][..], &[][..]), |census| census.rare.split_at(census.crowded));
         let rests = moves.splits.iter().take_while(|&&amount| amount < heap).map(|amount| heap - amount);
@@ -71,8 +73,8 @@ impl Single {
         // Every common option has a rare part, so all are marked once the parts below `cut` are.
         let cut = census.map_or(usize::MAX, |_| crowded.last().map_or(0, |last| last + 1).max(opening));
         let mut scanned = 0;
-        let mut value = marks.len();
-        for (high, marks) in marks.chunks_exact_mut(256).enumerate() {
+        let mut value = self.bound;
+        for (high, marks) in marks[..self.bound].chunks_exact_mut(256).enumerate() {
             for parts in [opening..cut, cut..usize::MAX] {
                 let mut wanted = Page::unmarked(high as u8, marks);
                 if let Some(census) = census.filter(|_| parts.end == usize::MAX) {

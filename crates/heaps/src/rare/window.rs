@@ -16,7 +16,7 @@ pub(super) type Lanes<S> = [u8x32<S>; BLOCK / 32];
 pub(super) type Cover = Vec<[u8; BLOCK]>;
 
 /// Each heap n has the option of index `index(n - distance) xor index`, if that heap is common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Offset {
     pub(super) index: u32,
     pub(super) distance: usize,
@@ -55,10 +55,6 @@ impl Window {
 
     pub(super) fn planes(&self) -> usize {
         self.bytes.len() / self.stride
-    }
-
-    pub(super) fn history(&self) -> usize {
-        self.history
     }
 
     /// For [`Window::cover`]: a bundle for each index. No offset may reach past the history.

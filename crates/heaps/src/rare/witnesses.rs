@@ -5,7 +5,7 @@
 //! told from how often values occur, as heaps are far from independent. So they are learnt from
 //! the stragglers.
 
-use std::collections::{BinaryHeap, HashMap};
+use std::collections::BinaryHeap;
 
 use fearless_simd::{prelude::*, u8x32};
 
@@ -125,13 +125,17 @@ impl Witnesses {
 
 /// Picks the part that settles the most stragglers, for as long as that is `least` or more.
 fn greedy_cover(sample: &[Vec<Offset>], least: usize) -> Vec<Offset> {
-    let mut settles: HashMap<Offset, Vec<usize>> = HashMap::new();
-    for (straggler, witnesses) in sample.iter().enumerate() {
-        witnesses.iter().for_each(|&part| settles.entry(part).or_default().push(straggler));
-    }
-    let worthy = settles.into_iter().filter(|(_, stragglers)| stragglers.len() >= least);
-    let mut queue: BinaryHeap<_> =
-        worthy.map(|(part, stragglers)| (stragglers.len(), part, stragglers)).collect();
+    let pairs = sample
+        .iter()
+        .enumerate()
+        .flat_map(|(straggler, parts)| parts.iter().map(move |&part| (part, straggler)));
+    let mut pairs: Vec<(Offset, usize)> = pairs.collect();
+    pairs.sort_unstable_by_key(|(part, _)| (part.distance as u64) << 32 | u64::from(part.index));
+    let worthy = pairs.chunk_by(|a, b| a.0 == b.0).filter(|same| same.len() >= least);
+    let entry = |same: &[(Offset, usize)]| {
+        (same.len(), same[0].0, same.iter().map(|pair| pair.1).collect::<Vec<_>>())
+    };
+    let mut queue: BinaryHeap<_> = worthy.map(entry).collect();
     let mut settled = vec![false; sample.len()];
     let mut chosen = Vec::new();
     // A count only ever falls, so one that is still right when it comes to the top is the greatest.

@@ -53,7 +53,9 @@ fn partitions_of_small_numbers() {
     let mut random = Rng::with_seed(7);
     for total in 0..18 {
         let values: Vec<u32> = (0..total).map(|_| random.u32(..7)).collect();
-        let counts = count_partitions_by_xor(&values, &Budget::ample()).unwrap();
+        let counts =
+            count_partitions_by_xor(&values.iter().copied().map(Some).collect::<Vec<_>>(), &Budget::ample())
+                .unwrap();
         assert_eq!(counts, tally(&partitions(&values, total, total), counts.len()));
     }
 }

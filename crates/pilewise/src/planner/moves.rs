@@ -10,6 +10,7 @@ use pilewise_rules::{
 
 use super::{Kind, Planner, race};
 use crate::Method;
+use crate::engines::heaps::Wanted;
 
 /// What is spent on making a move the quickest or the slowest, where any would be correct.
 const STYLE_WORK: u64 = 20_000_000;
@@ -33,6 +34,17 @@ impl Planner {
         enough: usize,
         budget: &Budget,
     ) -> Result<Found<Vec<Successor>>> {
+        self.wanted_moves(position, Wanted::AtLeast(enough), budget)
+    }
+
+    /// As [`Self::winning_moves`], but it may leave out those that are not wanted.
+    pub fn wanted_moves(
+        &mut self,
+        position: &Position,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Result<Found<Vec<Successor>>> {
+        let enough = if let Wanted::AtLeast(enough) = wanted { enough } else { usize::MAX };
         let outcome = self.outcome(position, budget)?;
         if outcome.value != Outcome::Win || self.core.is_over(position, budget)? {
             return Ok(outcome.map(|_| Vec::new()));
@@ -43,7 +55,9 @@ impl Planner {
         let found = race(sources, budget, |source, budget| match source {
             Source::TryingEach => self.try_each(position, enough, budget).map(Some),
             Source::Engine(Kind::Law) => self.law.winning_moves(position, budget),
-            Source::Engine(_) => self.heaps().map_or(Ok(None), |heaps| heaps.winning_moves(position, budget)),
+            Source::Engine(_) => {
+                self.heaps().map_or(Ok(None), |heaps| heaps.some_winning_moves(position, wanted, budget))
+            }
         })?;
         let found = found.ok_or_else(|| Fault::Unknown("no method gives the winning moves".into()))?;
         let distinct: BTreeMap<_, _> =

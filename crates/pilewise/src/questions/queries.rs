@@ -4,6 +4,7 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Arguments, Found, Function, Int, Outcome, Part, Query, Result, Set, Successor, Value};
 
 use super::periods;
+use crate::engines::heaps::Wanted;
 use crate::session::Session;
 
 pub(super) fn answer(
@@ -47,7 +48,7 @@ pub(super) fn answer(
             moves.map(|moves| Value::List(moves.iter().map(|next| next.position.to_value()).collect()))
         }
         Function::Takes => {
-            let moves = planner.winning_moves(&position, budget)?;
+            let moves = planner.wanted_moves(&position, Wanted::EachAmount, budget)?;
             let total: Int = position.piles().sum();
             let change = |next: &Successor| (next.position.piles().sum::<Int>() - &total).abs().into();
             Found {

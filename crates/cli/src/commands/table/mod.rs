@@ -1,8 +1,10 @@
 //! `pilewise table`.
 
+mod checkpoint;
 mod sheet;
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 use pilewise::{Quantity, Solver, Table};
@@ -36,6 +38,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "format")]
     json: bool,
 
+    /// Keep the work in this file as it goes, and go on from it; for subtraction and octal games
+    #[arg(long, value_name = "FILE")]
+    checkpoint: Option<PathBuf>,
+
     #[command(flatten)]
     solver: SolverArgs,
 }
@@ -53,7 +59,8 @@ impl Args {
         let piles = game.piles().map(|names| names.into_iter().map(String::from).collect());
         let solver = context.solver(game, &self.solver);
         let format = if self.json { Format::Json } else { self.format };
-        let mut table = Table::to(&flags::corner(&self.to)?);
+        let corner = flags::corner(&self.to)?;
+        let mut table = Table::to(&corner);
         if let Some(name) = self.of {
             table = table.of(match name {
                 QuantityName::Best => Quantity::Best,
@@ -63,6 +70,9 @@ impl Args {
         }
         if format == Format::Bfile {
             table = table.by_antidiagonals();
+        }
+        if let Some(path) = &self.checkpoint {
+            checkpoint::solve(solver, corner.iter().copied().max().unwrap_or(0), path, context)?;
         }
         print(solver, &table, format, piles)?;
         Ok(Status::Answered)

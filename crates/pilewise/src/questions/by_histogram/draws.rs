@@ -1,0 +1,175 @@
+//! Reads a form as independent draws of heaps, about which only one position is asked.
+
+use std::cmp::Ordering;
+
+use pilewise_heaps::Draw;
+use pilewise_rules::{Compare, Expr, ExprKind, Form, FormKind, Int, Query, Set, Value, Var};
+
+use crate::questions::extent::tabled;
+
+pub(super) enum Source {
+    /// So many heaps, from these sizes.
+    Drawn(Set, Draw, u32),
+    Partitions(usize),
+}
+
+pub(super) struct Draws {
+    pub sources: Vec<Source>,
+    /// Any one of the queries. They differ at most in what they ask.
+    pub query: Query,
+    /// What is left of the filter, and the body, with the positions taken out of the queries.
+    pub tests: Vec<Expr>,
+    pub body: Expr,
+}
+
+/// Names over one set, each of which is tied to the one before it in the same way.
+struct Chain {
+    sizes: Set,
+    last: Var,
+    length: u32,
+    link: Option<Link>,
+}
+
+/// How a name compares with the one before it.
+#[derive(Clone, Copy, PartialEq)]
+struct Link {
+    order: Ordering,
+    strict: bool,
+}
+
+impl Draws {
+    pub fn of(form: &Form) -> Option<Self> {
+        let mut tests: Vec<Expr> = form.filter.iter().flat_map(Expr::conjuncts).cloned().collect();
+        let (mut sources, mut chains) = (Vec::new(), Vec::<Chain>::new());
+        for binder in &form.binders {
+            let name = Var::Slot(binder.slot);
+            let sizes = match binder.domain.as_const() {
+                Some(domain) => Some(domain.as_set()?),
+                None => None,
+            };
+            match sizes {
+                Some(Set::Tuples(heaps, of)) => sources.push(drawn(of, Draw::Tuple, *heaps)?),
+                Some(Set::Multisets(heaps, of)) => sources.push(drawn(of, Draw::Multiset, *heaps)?),
+                Some(Set::Partitions(total)) => sources.push(Source::Partitions(*total)),
+                _ => {
+                    let mut link_to = |chain: &Chain| match sizes {
+                        Some(sizes) => {
+                            (*sizes == chain.sizes).then(|| take_link(&mut tests, chain.last, name))?
+                        }
+                        None => range_link(&binder.domain, chain),
+                    };
+                    match chains.iter_mut().find_map(|chain| Some((link_to(chain)?, chain))) {
+                        Some((link, chain)) if chain.link.is_none_or(|before| before == link) => {
+                            (chain.last, chain.length, chain.link) = (name, chain.length + 1, Some(link))
+                        }
+                        Some(_) => return None,
+                        None => {
+                            chains.push(Chain { sizes: sizes?.clone(), last: name, length: 1, link: None })
+                        }
+                    }
+                }
+            }
+        }
+        // One heap alone is no quicker this way.
+        if sources.is_empty() && form.binders.len() < 2
+            || sources.iter().filter(|source| matches!(source, Source::Partitions(_))).count() > 1
+        {
+            return None;
+        }
+        for Chain { sizes, length, link, .. } in chains {
+            let draw = if link.is_some_and(|link| link.strict) { Draw::Subset } else { Draw::Multiset };
+            sources.push(Source::Drawn(sizes, draw, length));
+        }
+
+        let mut body = form.body.clone();
+        let mut queries = Vec::new();
+        let asked = matches!(form.kind, FormKind::Sum).then_some(&mut body);
+        let names: Vec<Var> = form.binders.iter().map(|binder| Var::Slot(binder.slot)).collect();
+        for expr in tests.iter_mut().chain(asked) {
+            take_positions(expr, &mut queries);
+            if names.iter().any(|name| expr.mentions(*name)) {
+                return None;
+            }
+        }
+        let query = queries.first()?.clone();
+        let fixed = fixed_heaps(&query, &names)?;
+        let settings = crate::questions::extent::constant_settings;
+        let is_alike = |other: &Query| {
+            tabled(other).is_some()
+                && fixed_heaps(other, &names).as_ref() == Some(&fixed)
+                && settings(other).is_some_and(|own| Some(own) == settings(&query))
+        };
+        let single = |heap: &Int| Source::Drawn(Set::Listed(vec![heap.clone().into()]), Draw::Tuple, 1);
+        sources.extend(fixed.iter().map(single));
+        queries.iter().all(is_alike).then_some(Self { sources, query, tests, body })
+    }
+
+    /// How many heaps each position has, if that is fixed.
+    pub fn heaps(&self) -> Option<usize> {
+        let heaps = |source: &Source| {
+            if let Source::Drawn(_, _, heaps) = source { Some(*heaps as usize) } else { None }
+        };
+        self.sources.iter().map(heaps).sum()
+    }
+}
+
+fn drawn(sizes: &Set, draw: Draw, heaps: usize) -> Option<Source> {
+    Some(Source::Drawn(sizes.clone(), draw, heaps.try_into().ok()?))
+}
+
+/// The link that a range such as `a + 1..N` or `1..a` makes to a chain over `1..N` that ends in `a`.
+fn range_link(domain: &Expr, chain: &Chain) -> Option<Link> {
+    let ExprKind::Range { from, to: Some(to), step: None } = &domain.kind else { return None };
+    let Set::Range(range) = &chain.sizes else { return None };
+    let (order, moving, fixed, end) = match from.as_int() {
+        Some(first) => (Ordering::Less, to, first, &range.first),
+        None => (Ordering::Greater, from, to.as_int()?, range.last.as_ref()?),
+    };
+    let moving = moving.linear()?;
+    let strict = moving.constant == Int::new(order as i64);
+    let follows = moving.terms == [(chain.last, Int::ONE)] && (strict || moving.constant.is_zero());
+    (follows && fixed == end && range.step == Int::ONE).then_some(Link { order, strict })
+}
+
+/// Removes a test that orders the two names.
+fn take_link(tests: &mut Vec<Expr>, before: Var, name: Var) -> Option<Link> {
+    let link = |test: &Expr| {
+        let ExprKind::Compare(op, left, right) = &test.kind else { return None };
+        let order = match op {
+            Compare::Lt | Compare::Le => Ordering::Less,
+            Compare::Gt | Compare::Ge => Ordering::Greater,
+            _ => return None,
+        };
+        let strict = matches!(op, Compare::Lt | Compare::Gt);
+        match (left.as_var()?, right.as_var()?) {
+            pair if pair == (name, before) => Some(Link { order, strict }),
+            pair if pair == (before, name) => Some(Link { order: order.reverse(), strict }),
+            _ => None,
+        }
+    };
+    let (place, link) = tests.iter().enumerate().find_map(|(place, test)| Some((place, link(test)?)))?;
+    tests.remove(place);
+    Some(link)
+}
+
+/// Copies out each query, and empties its position.
+fn take_positions(expr: &mut Expr, queries: &mut Vec<Query>) {
+    if let ExprKind::Query(query) = &mut expr.kind {
+        queries.push(Query::clone(query));
+        query.position.clear();
+    }
+    expr.children_mut().into_iter().for_each(|child| take_positions(child, queries));
+}
+
+/// The constant heaps of a position whose other items are `names`, each once.
+fn fixed_heaps(query: &Query, names: &[Var]) -> Option<Vec<Int>> {
+    let (mut fixed, mut named) = (Vec::new(), Vec::new());
+    for item in &query.position {
+        match (item.as_var(), item.as_const().and_then(Value::as_int)) {
+            (Some(name), _) => named.push(name),
+            (_, heap) => fixed.push(heap?.clone()),
+        }
+    }
+    named.sort_unstable();
+    (named == names).then_some(fixed)
+}
