@@ -57,7 +57,8 @@ impl Layout {
             let place = error.place_in_question().unwrap_or_default();
             let is_call = question[place.end..].trim_start().starts_with('(');
             let name = &question[place];
-            let is_name = name.starts_with(char::is_alphabetic) && error.message().contains("not a known name");
+            let is_name =
+                name.starts_with(char::is_alphabetic) && error.message().contains("not a known name");
             let mut failure = Failure::from(error);
             if is_name
                 && !is_call
