@@ -1,4 +1,5 @@
 //! Tests of the library as its users see it.
 
+mod catalogue;
 mod corpus;
 mod forms;
