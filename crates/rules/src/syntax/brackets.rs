@@ -152,6 +152,10 @@ impl Parser<'_> {
         FORM_WORDS.contains(&&*token.key)
             && match &*next.key {
                 "(" if matches!(&*token.key, "nth" | "check") => true,
+                // No function has these names, so `count (a, b) in S` is a form with a mistake in it.
+                "(" if self.ahead(3).key == "," && self.ahead(5).key == ")" && self.ahead(6).key == "in" => {
+                    true
+                }
                 "(" | "-" => token.before_for,
                 "not" => self.ahead(2).key != "in",
                 "if" => true,
@@ -166,6 +170,12 @@ impl Parser<'_> {
         // `count for n in S` and the like have the word, but nothing before it.
         if (has_body && !self.eat("for")) || matches!(form.kind, FormKind::Check) {
             form.body = Some(self.expression()?);
+            if self.is(",") {
+                return self.expected(
+                    "`for`",
+                    "put several values in brackets, as in `list (n, grundy(n)) for n in 1..9`",
+                );
+            }
             self.expect("for", "the order is `check C for n in 1..9 where D`, and so for the other forms")?;
         }
         form.binders = self.binders()?;

@@ -42,6 +42,7 @@ pub fn stray_character(letter: char) -> (String, &'static str) {
         '√' => "write `isqrt(n)`",
         '⌊' | '⌋' => "`/` rounds down by itself",
         '²' | '³' | '¹' | '⁰' | '⁴'..='⁹' => "write a power as `n^2`",
+        '\u{1b}' => "it starts a terminal's colour code; copy the text without its colours",
         '\0' | '\u{fffd}' => "this does not look like text; save the file as UTF-8",
         _ if letter.is_numeric() => "write numbers with the digits 0 to 9",
         _ => "remove it, or put `#` before it to make a comment",
@@ -55,6 +56,9 @@ pub fn stray_character(letter: char) -> (String, &'static str) {
 pub fn slip(parser: &Parser) -> Option<String> {
     const JOINING: &[&str] =
         &["where", "then", "else", "from", "once", "score", "until", "wins", "loses", "draws"];
+    if let Some(help) = phrasing(parser) {
+        return Some(help.into());
+    }
     if parser.at == 0 {
         return None;
     }
@@ -77,12 +81,6 @@ pub fn slip(parser: &Parser) -> Option<String> {
         (_, "(") if after_value && parser.ahead(1).key == "mod" => Some("write `n % 5 == 2`".into()),
         (_, "(") if after_value => Some("a product needs its `*`, as in `2*(n + 1)`".into()),
         (_, "to" | "through") if after_number && in_question => Some("a range is written `1..9`".into()),
-        (_, "step") => Some("a step is written `1..9 by 2`".into()),
-        (_, "is") => Some(
-            "write `==` to compare, `n % 2 == 0` for an even number, and `n in primes` for a prime".into(),
-        ),
-        (_, "implies") => Some("write `not A or B`, or `check B for ... where A`".into()),
-        (_, "such" | "with" | "when" | "while") => Some("a condition comes after `where` or `if`".into()),
         (Kind::Word, _) if before.kind == Kind::Word && opens && parser.ahead(1).key == "in" => {
             let meant = match &*before.key {
                 "min" | "minimum" | "least" | "first" | "find" | "exists" | "any" => Some("smallest"),
@@ -105,3 +103,37 @@ pub fn slip(parser: &Parser) -> Option<String> {
         _ => None,
     }
 }
+
+/// Wording carried over from a problem statement, or from another language.
+fn phrasing(parser: &Parser) -> Option<&'static str> {
+    let (token, next) = (parser.peek(), parser.ahead(1));
+    let before = if parser.at == 0 { "" } else { &parser.previous().key };
+    let is_question = token.span.origin == Origin::Question && token.depth == 0;
+    let is_number = matches!(token.kind, Kind::Number(_));
+    let binds = before == "for" || FORM_WORDS.contains(&before);
+    Some(match (before, &*token.key, &*next.key) {
+        (.., "<" | "<=") if binds && is_number => "bind a name to a range, as in `k in 1..9`",
+        (_, "for", _) if is_question && !FORM_WORDS.contains(&&*parser.tokens[0].key) => {
+            "start with `list`, `sum` or `check`, as in `list win(n) for n in 1..9`"
+        }
+        ("", _, _) if is_question && token.kind == Kind::End => "ask something, such as `win(10)`",
+        (_, "wins" | "loses" | "win" | "lose", _) if is_question && next.key != "(" => {
+            "write `win(10)` or `lose(10)`, for the player about to move"
+        }
+        ("," | "or", _, "from" | "to") if is_number => MIXED_AMOUNTS,
+        (_, ",", _) if matches!(&*parser.ahead(2).key, "from" | "to") => MIXED_AMOUNTS,
+        ("move", _, "from") => "to shift a stone, write `move a -= 1, b += 1`",
+        ("at", "most", _) | ("up", "to", _) => "write the amounts as a range, as in `take 1..3`",
+        ("at", "least", _) => "write the amounts as an endless range, as in `take 2..`",
+        (_, "stone" | "stones" | "coin" | "coins" | "tokens" | "matches", _) => "leave this word out",
+        (_, "step", _) => "a step is written `1..9 by 2`",
+        (_, "is", _) => {
+            "write `==` to compare, `n % 2 == 0` for an even number, and `n in primes` for a prime"
+        }
+        (_, "implies", _) => "write `not A or B`, or `check B for ... where A`",
+        (_, "such" | "with" | "when" | "while", _) => "a condition comes after `where` or `if`",
+        _ => return None,
+    })
+}
+
+const MIXED_AMOUNTS: &str = "write `move a -= 1, b -= 2` for both at once, or two lines for a choice";

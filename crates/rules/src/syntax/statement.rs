@@ -95,6 +95,9 @@ impl Parser<'_> {
             ("for" | "if" | "where" | "score" | "from" | "once" | "and" | "or" | "until", ..) => {
                 "join this to the line before; a line goes on only inside brackets".into()
             }
+            (_, "wins" | "loses", _) => {
+                "an ending is `last wins`, `last loses`, or one such as `reaching n == 0: first wins`".into()
+            }
             (_, "-=" | "+=" | "*=" | "/=", _) => "put `move` before it".into(),
             (_, "=", _) => "put `param` before it to name a constant, or `move` to change a pile".into(),
             (.., Some(meant)) => format!("did you mean `{meant}`?"),
