@@ -1,5 +1,8 @@
 //! Tests of the library as its users see it.
 
+mod against_naive;
 mod catalogue;
 mod corpus;
 mod forms;
+mod naive;
+mod random_rules;

@@ -8,6 +8,8 @@ mod lines;
 mod ordered;
 mod shelf;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use pilewise_budget::Meter;
 use pilewise_rules::{Player, Result};

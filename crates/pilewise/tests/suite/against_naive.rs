@@ -1,0 +1,208 @@
+//! Random rules, answered by the solver and by the naive reading of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use pilewise::{ErrorKind, Game, Method, Options, Solver};
+use pilewise_rules::{Int, Outcome, Player, Rules, Value, parse_rules};
+
+use crate::naive::{Play, Reader, Repeats, Tree};
+use crate::random_rules::{Shape, random_rules};
+
+/// The answer as it prints; or else an error that shows a loop.
+type Expected = Result<String, Repeats>;
+
+fn listed<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// Heaps have no order, so each position is shown sorted, and so is the list.
+fn canonical(mut positions: Vec<Vec<Int>>, rules: &Rules) -> String {
+    if rules.is_one_pile() {
+        positions.iter_mut().for_each(|piles| piles.sort());
+    }
+    positions.sort();
+    format!("{positions:?}")
+}
+
+fn winning(tree: &Tree, rules: &Rules, wins: impl Fn(&Play) -> bool) -> [(&'static str, Expected); 2] {
+    let (heaps, mut moves) = (&tree.start().heaps, BTreeMap::new());
+    for play in tree.plays().iter().filter(|play| wins(play)) {
+        let mut becomes: Vec<_> = play.becomes.iter().map(|heap| heap.piles.clone()).collect();
+        becomes.sort();
+        let after = [&heaps[..play.heap], &play.becomes, &heaps[play.heap + 1..]].concat();
+        moves.insert((play.heap, becomes), after.into_iter().flat_map(|heap| heap.piles).collect::<Vec<_>>());
+    }
+    let total: Int = heaps.iter().flat_map(|heap| &heap.piles).sum();
+    let takes: BTreeSet<_> = moves.values().map(|piles| (piles.iter().sum::<Int>() - &total).abs()).collect();
+    [
+        ("takes(P)", Ok(format!("[{}]", listed(takes)))),
+        ("winning_moves(P)", Ok(canonical(moves.into_values().collect(), rules))),
+    ]
+}
+
+const OUTCOME: &str = "(if lose(P) then 0 else (if win(P) then 1 else (if draw(P) then 2 else 3)))";
+
+/// Each question that the rules allow about the position P, with its answer.
+fn expectations(tree: &Tree, rules: &Rules) -> Vec<(&'static str, Expected)> {
+    if rules.goal.is_some() || rules.is_scored() {
+        let Ok(best) = tree.best() else { return vec![("best(P)", Err(Repeats))] };
+        let mut all = vec![("best(P)", Ok(Value::from(best[0].clone()).to_string()))];
+        if let (true, Some(margin)) = (rules.is_scored(), &best[0]) {
+            all.push((
+                OUTCOME,
+                Ok(if margin.is_zero() { 2 } else { u8::from(margin.is_positive()) }.to_string()),
+            ));
+            all.extend(winning(tree, rules, |play| {
+                best[play.next].as_ref().is_some_and(|rest| play.score > *rest)
+            }));
+        }
+        return all;
+    }
+    let results = tree.results();
+    let length = Value::from(results[0].1.map(Int::from));
+    let mut all =
+        vec![(OUTCOME, Ok((results[0].0 as u8).to_string())), ("length(P)", Ok(length.to_string()))];
+    all.extend(winning(tree, rules, |play| results[play.next].0 == Outcome::Lose));
+    if rules.has_grundy_values() {
+        all.push(("grundy(P)", tree.grundy().map(|value| value.to_string())));
+    }
+    all
+}
+
+fn numbers(value: &pilewise::Value) -> Vec<Int> {
+    match value {
+        pilewise::Value::Int(number) => vec![number.into()],
+        pilewise::Value::Tuple(items) | pilewise::Value::List(items) => {
+            items.iter().flat_map(numbers).collect()
+        }
+        other => panic!("{other} is no position"),
+    }
+}
+
+/// What is wrong with the solver's answer, if anything.
+fn mismatch(
+    solver: &mut Solver,
+    method: Method,
+    rules: &Rules,
+    question: &str,
+    expected: &Expected,
+) -> Option<String> {
+    let found = solver.ask(question).map(|answer| match answer.value() {
+        pilewise::Value::List(moves) if question.starts_with("winning_moves") => {
+            canonical(moves.iter().map(numbers).collect(), rules)
+        }
+        _ => answer.to_string(),
+    });
+    match (found, expected) {
+        (Ok(found), Ok(expected)) if found == *expected => None,
+        (Err(error), _) if method == Method::Law && error.kind() == ErrorKind::Limit => None,
+        (Err(error), Err(Repeats)) if error.message().contains("repeat") => None,
+        (found, expected) => {
+            let found = found.unwrap_or_else(|error| error.message().into());
+            Some(format!(
+                "{method:?}: {question}: expected {}, found {found}",
+                expected.as_deref().unwrap_or("a loop")
+            ))
+        }
+    }
+}
+
+/// The questions about one game: first about single positions, then about a row of them at once.
+fn questions(rules: &Rules, shape: Shape, seed: u64) -> Vec<(String, Expected)> {
+    let (reader, mut rng, mut all) = (Reader::new(rules), fastrand::Rng::with_seed(!seed), Vec::new());
+    let mut position = |is_single: bool| {
+        let count = match shape {
+            Shape::Piles(count) => count,
+            Shape::Heaps if is_single => 1,
+            _ => rng.usize(1..=3),
+        };
+        let turn = if rules.goal.is_none() && rng.u8(..3) == 0 { Player::Second } else { Player::First };
+        ((0..count).map(|_| rng.i64(0..=[11, 5, 3][count - 1])).collect::<Vec<_>>(), turn)
+    };
+    let solve = |numbers: &[i64], turn| {
+        let tree = reader.explore(reader.start(numbers, turn).ok()?).ok()??;
+        Some(expectations(&tree, rules))
+    };
+    let starter = |turn| if turn == Player::Second { ", starter = Ben" } else { "" };
+    for round in 0..4 {
+        let (numbers, turn) = position(round == 0);
+        let asked = solve(&numbers, turn).into_iter().flatten();
+        all.extend(
+            asked.map(|(question, answer)| {
+                (question.replace('P', &(listed(&numbers) + starter(turn))), answer)
+            }),
+        );
+    }
+    let (mut fixed, turn) = position(seed % 2 == 0);
+    fixed.pop();
+    let row: Option<Vec<_>> = (0..8).map(|last| solve(&[fixed.as_slice(), &[last]].concat(), turn)).collect();
+    for wanted in [OUTCOME, "grundy(P)", "best(P)", "length(P)"] {
+        let answer = |answers: &Vec<(&str, Expected)>| {
+            answers.iter().find(|(question, _)| *question == wanted)?.1.as_ref().ok().cloned()
+        };
+        if let Some(answers) = row.as_ref().and_then(|row| row.iter().map(answer).collect::<Option<Vec<_>>>())
+        {
+            let place = listed(fixed.iter().map(i64::to_string).chain(["z".into()])) + starter(turn);
+            all.push((
+                format!("list {} for z in 0..7", wanted.replace('P', &place)),
+                Ok(format!("[{}]", listed(&answers))),
+            ));
+            if wanted == OUTCOME {
+                let lost = answers.iter().filter(|outcome| *outcome == "0").count();
+                all.push((format!("count z in 0..7 where lose({place})"), Ok(lost.to_string())));
+            }
+        }
+    }
+    all
+}
+
+fn check(seeds: std::ops::Range<u64>, methods: &[Method]) {
+    let (mut asked, mut failures) = (0, Vec::new());
+    for seed in seeds.clone() {
+        let (text, shape) = random_rules(seed);
+        let Ok(rules) = parse_rules(&text)
+            .inspect_err(|error| failures.push(format!("seed {seed}\n{text}\n{}", error.message)))
+        else {
+            continue;
+        };
+        let mut questions = questions(&rules, shape, seed);
+        asked += questions.len() as u64;
+        for &method in methods {
+            // What is asked first decides which tables exist for the rest.
+            fastrand::Rng::with_seed(seed + method as u64).shuffle(&mut questions);
+            let timeout = Duration::from_millis(if method == Method::Law { 50 } else { 60_000 });
+            let options = Options::default().method(method).threads(1).memory(1 << 28).timeout(Some(timeout));
+            let mut solver = Solver::new(Game::parse(&text).unwrap(), options);
+            let tried = if method == Method::Law { 4 } else { usize::MAX };
+            let wrong = questions
+                .iter()
+                .take(tried)
+                .find_map(|(question, expected)| mismatch(&mut solver, method, &rules, question, expected));
+            failures.extend(wrong.map(|why| format!("seed {seed}\n{text}\n{why}")));
+        }
+    }
+    assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures.join("\n\n"));
+    assert!(asked > 10 * (seeds.end - seeds.start), "only {asked} questions were asked");
+}
+
+#[test]
+fn random_rules_agree_with_the_naive_solver() {
+    check(0..200, &[Method::Search, Method::Auto]);
+}
+
+#[test]
+#[ignore = "takes minutes; PILEWISE_SEEDS=FROM..TO picks the games"]
+fn many_more_random_rules_agree_under_every_method() {
+    let seeds = std::env::var("PILEWISE_SEEDS").unwrap_or("200..5000".into());
+    let (from, to) = seeds.split_once("..").unwrap();
+    check(from.parse().unwrap()..to.parse().unwrap(), &[Method::Search, Method::Auto, Method::Law]);
+}
+
+#[test]
+fn the_random_rules_use_every_statement() {
+    let texts: String = (0..200).map(|seed| random_rules(seed).0 + "\n").collect();
+    let words = "piles a|piles h[]|pile n|param |memory |players |move |leave |take |add |split\n|split unequal|may split|octal 0.|\
+        once\n|once per heap|from both|from each|Ann: |score |last wins|last loses|reaching |draws|: Ann wins|minimize |maximize |until ";
+    assert_eq!(words.split('|').filter(|word| !texts.contains(word)).collect::<Vec<_>>(), [""; 0]);
+}

@@ -1,0 +1,130 @@
+//! The moves of one heap, statement by statement.
+
+use pilewise_rules::{
+    Action, Amounts, Binder, Effect, Evaluator, Int, Line, Part, Player, Result, Target, Touched, Value,
+};
+
+use super::Reader;
+
+/// Endless sets are cut here, which is far past any amount that the test games can take.
+const ENDLESS: i64 = 48;
+
+fn members(value: &Value) -> Vec<Value> {
+    let is_endless = value.as_set().is_some_and(|set| set.is_endless());
+    let Some(members) = value.members() else { return vec![value.clone()] };
+    members.take_while(|member| !is_endless || *member <= Value::Int(Int::new(ENDLESS))).collect()
+}
+
+fn with_pile(heap: &Part, pile: Int) -> Part {
+    Part { piles: [pile].into_iter().collect(), ..heap.clone() }
+}
+
+fn splits(heap: &Part, size: &Int) -> Vec<Vec<Part>> {
+    let cuts = (1..size.to_i64().unwrap()).map(Int::new);
+    cuts.map(|cut| vec![with_pile(heap, size - &cut), with_pile(heap, cut)]).collect()
+}
+
+fn assigned(assignments: &[(Target, pilewise_rules::Expr)], old: &Part, at: &mut Evaluator) -> Result<Part> {
+    let mut new = old.clone();
+    for (target, value) in assignments {
+        match target {
+            Target::Pile(pile) => new.piles[*pile] = at.number(value)?,
+            Target::Memory(memory) => new.memories[*memory] = at.number(value)?,
+            Target::Row => new.piles = at.numbers(std::slice::from_ref(value))?,
+            Target::Cell(index) => new.piles[at.number(index)?.to_usize().unwrap() - 1] = at.number(value)?,
+        }
+    }
+    Ok(new)
+}
+
+fn taken(amounts: &Amounts, old: &Part, at: &mut Evaluator) -> Result<Vec<Vec<Part>>> {
+    let groups = match &amounts.piles {
+        Touched::Groups(groups) => groups.clone(),
+        Touched::AnyOfRow => (0..old.piles.len()).map(|pile| vec![pile]).collect(),
+        Touched::AllOfRow => vec![(0..old.piles.len()).collect()],
+    };
+    let mut results = Vec::new();
+    for item in &amounts.items {
+        for amount in members(&at.value(item)?) {
+            let amount = amount.as_int().unwrap();
+            if !amount.is_positive() || amounts.once.is_some() && old.used.contains(amount) {
+                continue;
+            }
+            for group in groups.iter().filter(|group| !group.is_empty()) {
+                let mut new = old.clone();
+                for &pile in group {
+                    new.piles[pile] =
+                        if amounts.adds { &old.piles[pile] + amount } else { &old.piles[pile] - amount };
+                }
+                new.used.extend(amounts.once.map(|_| amount.clone()));
+                new.used.sort();
+                if amounts.may_split {
+                    results.extend(splits(&new, &new.piles[0]));
+                }
+                results.push(vec![new]);
+            }
+        }
+    }
+    Ok(results)
+}
+
+fn octal(digits: &[u8], old: &Part) -> Vec<Vec<Part>> {
+    let mut results = Vec::new();
+    for (amount, digit) in digits.iter().enumerate() {
+        let rest = &old.piles[0] - amount as i64;
+        if digit & 1 != 0 && rest.is_zero() || digit & 2 != 0 && rest.is_positive() {
+            results.push(vec![with_pile(old, rest.clone())]);
+        }
+        if digit & 4 != 0 {
+            results.extend(splits(old, &rest));
+        }
+    }
+    results
+}
+
+fn play(
+    line: &Line,
+    binders: &[Binder],
+    old: &Part,
+    at: &mut Evaluator,
+    out: &mut Vec<(Vec<Part>, Int)>,
+) -> Result<()> {
+    if let Some((binder, inner)) = binders.split_first() {
+        for member in members(&at.value(&binder.domain)?) {
+            at.set_slot(binder.slot, member);
+            play(line, inner, old, at, out)?;
+        }
+        return Ok(());
+    }
+    if !line.condition.as_ref().map_or(Ok(true), |condition| at.truth(condition))? {
+        return Ok(());
+    }
+    let results = match &line.action {
+        Action::Effect(Effect::Assign(assignments)) => vec![vec![assigned(assignments, old, at)?]],
+        Action::Effect(Effect::Leave(items)) => {
+            vec![at.numbers(items)?.into_iter().map(|size| with_pile(old, size)).collect()]
+        }
+        Action::Amounts(amounts) => taken(amounts, old, at)?,
+        Action::Split { unequal } => {
+            splits(old, &old.piles[0]).into_iter().filter(|two| !unequal || two[0] != two[1]).collect()
+        }
+        Action::Octal(digits) => octal(digits, old),
+    };
+    for heaps in results {
+        if !heaps.iter().flat_map(|heap| &heap.piles).any(Int::is_negative) {
+            out.push((heaps, line.score.as_ref().map_or(Ok(Int::ZERO), |score| at.number(score))?));
+        }
+    }
+    Ok(())
+}
+
+impl Reader<'_> {
+    /// What the heap becomes by each legal move, and the move's score.
+    pub(super) fn moves(&self, heap: &Part, turn: Player) -> Result<Vec<(Vec<Part>, Int)>> {
+        let mut moves = Vec::new();
+        for line in self.rules.lines.iter().filter(|line| line.player.is_none_or(|player| player == turn)) {
+            play(line, &line.binders, heap, &mut self.at(heap), &mut moves)?;
+        }
+        Ok(moves)
+    }
+}
