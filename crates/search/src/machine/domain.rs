@@ -130,61 +130,51 @@ impl Domain {
                 let numbers = machine.evaluate(meter, |plain| plain.numbers(std::slice::from_ref(expr)))?;
                 visit_all(machine, meter, &mut numbers.iter().map(Int::to_i64))
             }
-            Self::Divisors(..) | Self::Digits(..) | Self::Sorted(_) | Self::Gathered(_) => {
-                let start = machine.stack.len();
-                self.stack_members(machine, meter)?;
-                let mut goes_on = true;
-                for index in start..machine.stack.len() {
-                    // A set has each member once.
-                    let is_repeat = matches!(self, Self::Sorted(_))
-                        && index > start
-                        && machine.stack[index - 1] == machine.stack[index];
-                    goes_on = goes_on && (is_repeat || visit(machine, meter, machine.stack[index])?);
-                }
-                machine.stack.truncate(start);
-                Some(goes_on)
-            }
+            Self::Divisors(..) | Self::Digits(..) | Self::Sorted(_) | Self::Gathered(_) => machine
+                .with_buffer(|machine, members| {
+                    self.gather(members, machine, meter)?;
+                    if matches!(self, Self::Divisors(..) | Self::Sorted(_)) {
+                        members.sort_unstable();
+                        members.dedup();
+                    }
+                    machine.tick(meter, 4 * members.len() as u64)?;
+                    members
+                        .iter()
+                        .try_fold(true, |goes_on, &member| Some(goes_on && visit(machine, meter, member)?))
+                }),
         }
     }
 
-    /// Puts the members on the machine's stack, in order.
-    fn stack_members(&self, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
-        let start = machine.stack.len();
-        if let Self::Digits(number, base) = self {
-            let mut rest = number.value(machine, meter).filter(|number| *number >= 0)?;
-            let base = base.value(machine, meter).filter(|base| *base >= 2)?;
-            while rest > 0 || machine.stack.len() == start {
-                let (quotient, digit) = div_mod(rest, base)?;
-                machine.stack.push(digit);
-                rest = quotient;
-            }
-            machine.stack[start..].reverse();
-        } else {
-            self.stack_unsorted(machine, meter)?;
-            if !matches!(self, Self::Gathered(_)) {
-                machine.stack[start..].sort_unstable();
-            }
-        }
-        machine.tick(meter, 4 * (machine.stack.len() - start) as u64)
-    }
-
-    /// Puts the members on the machine's stack, in any order.
-    pub fn stack_unsorted(&self, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
-        let push = &mut |machine: &mut Machine, _: &mut Meter, member| machine.push(member).map(|()| true);
+    /// Puts the members in an empty buffer. Those of a set may come in any order, and repeat.
+    pub fn gather(&self, out: &mut Vec<i64>, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
+        let mut copy = |domain: &Self, machine: &mut Machine, meter: &mut Meter| {
+            domain
+                .each(machine, meter, &mut |machine, _, member| machine.push(out, member).map(|()| true))
+                .map(drop)
+        };
         match self {
             Self::Divisors(number, call) => match number.value(machine, meter)? {
                 0 => Some(()),
                 number @ 1..=MOST_FACTORED => {
-                    let Machine { lease, stack, divisors, .. } = machine;
-                    let found = lease
-                        .make_room(stack, MOST_DIVISORS)
-                        .and_then(|()| divisors.append(number as u64, stack, meter));
+                    let room = machine.lease.make_room(out, MOST_DIVISORS);
+                    let found = room.and_then(|()| machine.divisors.append(number as u64, out, meter));
                     machine.allow(found)
                 }
-                _ => Self::PlainMembers(call.clone()).each(machine, meter, push).map(drop),
+                _ => copy(&Self::PlainMembers(call.clone()), machine, meter),
             },
-            Self::Sorted(inner) | Self::Gathered(inner) => inner.each(machine, meter, push).map(drop),
-            _ => self.each(machine, meter, push).map(drop),
+            Self::Digits(number, base) => {
+                let mut rest = number.value(machine, meter).filter(|number| *number >= 0)?;
+                let base = base.value(machine, meter).filter(|base| *base >= 2)?;
+                while rest > 0 || out.is_empty() {
+                    let (quotient, digit) = div_mod(rest, base)?;
+                    machine.push(out, digit)?;
+                    rest = quotient;
+                }
+                out.reverse();
+                Some(())
+            }
+            Self::Sorted(inner) | Self::Gathered(inner) => copy(inner, machine, meter),
+            _ => copy(self, machine, meter),
         }
     }
 }

@@ -248,17 +248,23 @@ impl FanRule {
                 }
             }
             domain => {
-                let start = machine.stack.len();
-                if matches!(domain, Domain::PlainMembers(_)) && self.ascends {
-                    domain.each(machine, meter, &mut |machine, _, k| machine.push(k).map(|()| k <= high))?;
-                } else {
-                    domain.stack_unsorted(machine, meter)?;
-                }
-                let (count, member) =
-                    (machine.stack.len() - start, |machine: &Machine, i| machine.stack[start + i as usize]);
-                self.keep(fan, count as u64, member, low..=high, machine, meter)?;
-                machine.stack.truncate(start);
-                return Some(());
+                return machine.with_buffer(|machine, members| {
+                    if matches!(domain, Domain::PlainMembers(_)) && self.ascends {
+                        domain.each(machine, meter, &mut |machine, _, k| {
+                            machine.push(members, k).map(|()| k <= high)
+                        })?;
+                    } else {
+                        domain.gather(members, machine, meter)?;
+                    }
+                    self.keep(
+                        fan,
+                        members.len() as u64,
+                        |_, index| members[index as usize],
+                        low..=high,
+                        machine,
+                        meter,
+                    )
+                });
             }
         }
         if !self.filters.is_empty() {

@@ -86,7 +86,7 @@ impl Generator {
             words: Words::default(),
             sources: compiler.sources,
             divisors: Divisors::default(),
-            stack: Vec::new(),
+            buffers: Vec::new(),
             lease: budget.lease(0)?,
             paid: 0,
             stop: None,
@@ -235,9 +235,8 @@ impl Machine {
         Ok(is_plain)
     }
 
-    /// Tidies up after code gave up, and passes on the budget's reason if that was why.
+    /// Passes on the budget's reason, if that is why code gave up.
     fn recover(&mut self) -> Result<()> {
-        self.stack.clear();
         self.stop.take().map_or(Ok(()), |stop| Err(stop.into()))
     }
 

@@ -19,8 +19,8 @@ pub(crate) struct Machine {
     /// For each list of the batch, the set that still has more members for it.
     pub sources: Vec<Option<Arc<Set>>>,
     pub divisors: Divisors,
-    /// Members of the loops now open, the innermost last.
-    pub stack: Vec<i64>,
+    /// Spare buffers, which the lease covers.
+    pub buffers: Vec<Vec<i64>>,
     pub lease: Lease,
     /// How many of the bytes of `words` the lease covers.
     pub paid: u64,
@@ -49,10 +49,20 @@ impl Machine {
         self.allow(meter.tick(units))
     }
 
+    /// Lends an empty buffer.
     #[inline]
-    pub fn push(&mut self, member: i64) -> Option<()> {
-        let room = self.lease.make_room(&mut self.stack, 1);
-        self.allow(room).map(|()| self.stack.push(member))
+    pub fn with_buffer<T>(&mut self, task: impl FnOnce(&mut Self, &mut Vec<i64>) -> T) -> T {
+        let mut buffer = self.buffers.pop().unwrap_or_default();
+        buffer.clear();
+        let result = task(self, &mut buffer);
+        self.buffers.push(buffer);
+        result
+    }
+
+    #[inline]
+    pub fn push(&mut self, buffer: &mut Vec<i64>, member: i64) -> Option<()> {
+        let room = self.lease.make_room(buffer, 1);
+        self.allow(room).map(|()| buffer.push(member))
     }
 
     /// Makes room for one more fan, and for `words` more words.
