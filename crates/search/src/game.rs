@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pilewise_budget::{Budget, Meter};
 use pilewise_rules::{Core, Diagnostic, Int, Measure, Outcome, Player, Position, Result};
 
+use crate::Stripe;
 use crate::machine::{Generator, NO_PLAY};
 use crate::measure::{Looping, Measured};
 use crate::store::{Store, Valued};
@@ -114,10 +115,6 @@ impl Game {
     }
 
     pub fn length(&mut self, position: &Keyed, meter: &mut Meter) -> Result<Option<u32>> {
-        if self.is_scored {
-            let message = "a scored game has no `length`: its players play for points, not for time";
-            return Err(Diagnostic::new(message).help("ask `best` for the margin").into());
-        }
         let value = position.value(&mut self.lengths, self.splits, &mut self.generator, meter)?;
         Ok(value
             .ok()
@@ -184,6 +181,10 @@ impl Game {
             };
         }
         Ok(())
+    }
+
+    pub fn wins_along(&self, stripe: &Stripe, out: &mut Vec<u64>) -> bool {
+        self.outcomes.table(stripe.first.len()).is_some_and(|table| table.wins_along(stripe, out))
     }
 
     /// Gives whether tables had the whole column.

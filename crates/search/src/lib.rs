@@ -30,9 +30,23 @@ pub struct Search {
     has_answered: bool,
 }
 
+/// The opening positions from `first` on, each with one more in `pile` than the last.
+pub struct Stripe<'a> {
+    pub first: &'a [i64],
+    pub pile: usize,
+    pub count: usize,
+    pub turn: Player,
+}
+
 impl Search {
     pub fn new(core: Arc<Core>) -> Self {
         Self { core, game: None, has_answered: false }
+    }
+
+    /// Writes over `out` a bit for each position, set if it is won and clear if it is lost. Gives
+    /// false unless a table holds them in just that form.
+    pub fn wins_along(&self, stripe: &Stripe, out: &mut Vec<u64>) -> bool {
+        self.game.as_ref().is_some_and(|game| game.wins_along(stripe, out))
     }
 
     /// Where earlier answers crowd out this one, they are forgotten.

@@ -4,7 +4,7 @@ use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_rules::{Fault, Player, Result};
 
 use crate::allowance::within;
-use crate::dense::{Progress, Shelf, volume};
+use crate::dense::{Progress, Shelf, Table, volume};
 use crate::far::check_reach;
 use crate::graph::{Memo, Space};
 use crate::machine::Generator;
@@ -81,6 +81,10 @@ impl<V: Measured> Store<V> {
     pub fn sizes(&self) -> [u64; 2] {
         let searched = self.parts.iter().chain(&self.sums).map(|graph| graph.space.len() as u64);
         [searched.sum(), self.shelves.iter().flatten().map(Shelf::solved).sum()]
+    }
+
+    pub fn table(&self, piles: usize) -> Option<&dyn Table<V::Value>> {
+        self.shelves.get(piles)?.as_ref()?.table()
     }
 
     /// The value of several heaps together, whose keys lie side by side in `parts`.
@@ -164,7 +168,7 @@ impl<V: Measured> Store<V> {
         let Some(shelf) = shelf::<V>(&mut self.shelves, numbers.len(), generator, budget)? else {
             return Ok(false);
         };
-        if shelf.gather(numbers, turn, out) {
+        if shelf.table().is_some_and(|table| table.gather(numbers, turn, out)) {
             return Ok(true);
         }
         let corner: Vec<u64> =
@@ -172,6 +176,6 @@ impl<V: Measured> Store<V> {
         // Search would spend at least this much on them.
         shelf.earn(out.len() as u64 * generator.cost());
         Ok(matches!(shelf.advance(&corner, generator, budget)?, Progress::Done)
-            && shelf.gather(numbers, turn, out))
+            && shelf.table().is_some_and(|table| table.gather(numbers, turn, out)))
     }
 }

@@ -128,6 +128,12 @@ impl Planner {
         Ok(())
     }
 
+    /// See [`Search::wins_along`].
+    pub fn wins_along(&self, stripe: &pilewise_search::Stripe, out: &mut Vec<u64>) -> bool {
+        self.answered == Some(Kind::Search)
+            && self.search.as_ref().is_some_and(|search| search.wins_along(stripe, out))
+    }
+
     /// See [`Engine::column`]. Where no table serves, this goes position by position.
     pub fn column(
         &mut self,

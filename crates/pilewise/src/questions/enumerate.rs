@@ -10,6 +10,7 @@ use pilewise_rules::{
 
 use super::columns::{Lanes, Setback};
 use super::extent::prepare_tables;
+use super::stripes::Stripes;
 use crate::session::Session;
 
 /// A few columns of this length stay in the first-level cache.
@@ -107,6 +108,7 @@ struct Rows<'a> {
     total: Option<u64>,
     /// Columns that stepped back in a row. After a few, they are no longer tried.
     setbacks: u32,
+    stripes: Option<Stripes<'a>>,
 }
 
 impl<'a> Rows<'a> {
@@ -130,6 +132,7 @@ impl<'a> Rows<'a> {
             seen: 0,
             total,
             setbacks: 0,
+            stripes: Stripes::of(form, inner),
         })
     }
 
@@ -181,8 +184,20 @@ impl<'a> Rows<'a> {
             && count >= FEWEST_LANES
             && self.setbacks < 4
         {
-            self.budget.spend(count as u64 + 64)?;
-            let lanes: Vec<i64> = (0..count as i64).map(|lane| first + lane * step).collect();
+            let mut stripes = self.stripes.as_mut().filter(|_| step == 1);
+            let passing = match &mut stripes {
+                Some(stripes) => stripes.read(first, count, &self.slots, self.session, self.budget)?,
+                None => None,
+            };
+            self.budget.spend(passing.unwrap_or(count) as u64 + 64)?;
+            let lanes: Vec<i64> = match (passing, stripes) {
+                (Some(passing), Some(stripes)) if passing == 0 || stripes.is_whole_count => {
+                    self.tally.add_count(passing as u64);
+                    return Ok(ControlFlow::Continue(()));
+                }
+                (Some(_), Some(stripes)) => stripes.lanes(first),
+                _ => (0..count as i64).map(|lane| first + lane * step).collect(),
+            };
             match self.in_columns(&lanes) {
                 Ok(passed) => {
                     self.setbacks = 0;

@@ -8,6 +8,7 @@ mod extent;
 mod periodic;
 mod periods;
 mod queries;
+mod stripes;
 
 use pilewise_budget::Budget;
 pub(crate) use pilewise_rules::Reply;

@@ -19,6 +19,7 @@ pub(crate) use ordered::OrderedTable;
 pub(crate) use shelf::{Progress, Shelf};
 pub(crate) use sweep::{Sweep, is_uniform};
 
+use crate::Stripe;
 use crate::machine::Generator;
 
 /// The least that a table can cost.
@@ -43,6 +44,11 @@ pub(crate) trait Table<Value>: Send {
 
     /// The values of many opening positions, anywhere. Gives false unless it knows them all.
     fn gather(&self, _numbers: &[&[i64]], _turn: Player, _out: &mut [i64]) -> bool {
+        false
+    }
+
+    /// See [`crate::Search::wins_along`].
+    fn wins_along(&self, _stripe: &Stripe, _out: &mut Vec<u64>) -> bool {
         false
     }
 

@@ -4,7 +4,7 @@
 //! spends earns the table [`CREDIT`] units: neither can then cost much more than the other would.
 
 use pilewise_budget::{Budget, Meter, Stop};
-use pilewise_rules::{Fault, Player, Result};
+use pilewise_rules::{Fault, Result};
 
 use super::Table;
 use crate::allowance::within;
@@ -57,8 +57,8 @@ impl<Value> Shelf<Value> {
         }
     }
 
-    pub fn gather(&self, numbers: &[&[i64]], turn: Player, out: &mut [i64]) -> bool {
-        self.corner.is_some() && self.tables.last().is_some_and(|table| table.gather(numbers, turn, out))
+    pub fn table(&self) -> Option<&dyn Table<Value>> {
+        self.tables.last().filter(|_| self.corner.is_some()).map(|table| &**table)
     }
 
     /// Works towards `piles` as far as the credit goes.

@@ -7,6 +7,7 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_rules::{Fault, Game, Player, parse_rules};
 
 use super::{LimitTable, OrderedTable, Sweep, Table, is_uniform};
+use crate::Stripe;
 use crate::graph::{Memo, Space};
 use crate::machine::Generator;
 use crate::measure::Measured;
@@ -19,20 +20,27 @@ fn rules(rng: &mut Rng, corner: &[u64], moves: &[&str], extras: &[&str]) -> Stri
     let is_partisan = rng.u8(..4) == 0 && !lines[1].contains("imize");
     for _ in 0..rng.usize(1..=3) {
         rng.shuffle(&mut names);
- let template = rng.choice(moves).unwrap();
+        let template = rng.choice(moves).unwrap();
         let fill = |symbol| match symbol {
             '#' => rng.u8(1..=4).to_string(),
             'A'..='C' => names[symbol as usize - 'A' as usize].to_string(),
             _ => symbol.to_string(),
         };
         let line: String = template.chars().map(fill).collect();
-        lines.push(format!("{}{line}", if is_partisan { rng.choice(["first: ", "second: ", ""]).unwrap() } else { "" }));
+        lines.push(format!(
+            "{}{line}",
+            if is_partisan { rng.choice(["first: ", "second: ", ""]).unwrap() } else { "" }
+        ));
     }
     lines.join("; ")
 }
 
 /// Fills the table in small allowances and in two sizes. Gives whether it suits the rules.
-fn agrees<V: Measured>(text: &str, corner: &[u64], table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>) -> bool {
+fn agrees<V: Measured>(
+    text: &str,
+    corner: &[u64],
+    table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>,
+) -> bool {
     let budget = Budget::ample();
     let rules = Arc::new(parse_rules(text).unwrap_or_else(|error| panic!("{text}: {}", error.message)));
     let core = Arc::new(Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap());
@@ -41,8 +49,8 @@ fn agrees<V: Measured>(text: &str, corner: &[u64], table: impl Fn(&Generator) ->
     for corner in [&[&[corner[0] / 2], &corner[1..]].concat(), corner] {
         let mut suits = table.resize(corner, generator, meter);
         let mut allowance = 1 << 12;
- while suits == Ok(true) {
- allowance += allowance / 8;
+        while suits == Ok(true) {
+            allowance += allowance / 8;
             match table.fill(corner, generator, &mut budget.with_work(allowance).meter()) {
                 Err(Fault::Stop(Stop::Work)) => {}
                 Ok(true) => break,
@@ -53,20 +61,36 @@ fn agrees<V: Measured>(text: &str, corner: &[u64], table: impl Fn(&Generator) ->
             return false;
         }
     }
-    let (mut space, mut memo) = (Space::of_parts(&budget).unwrap(), Memo::new(V::blank(&core), &budget).unwrap());
+    let (mut space, mut memo) =
+        (Space::of_parts(&budget).unwrap(), Memo::new(V::blank(&core), &budget).unwrap());
     let (mut rng, mut key) = (Rng::with_seed(3), Vec::new());
     for turn in [Player::First, Player::Second, Player::First, Player::Second] {
         let (last, outer) = corner.split_last().unwrap();
-        let mut columns: Vec<Vec<i64>> = outer.iter().map(|most| vec![rng.i64(0..=*most as i64); *last as usize + 1]).collect();
+        let mut columns: Vec<Vec<i64>> =
+            outer.iter().map(|most| vec![rng.i64(0..=*most as i64); *last as usize + 1]).collect();
         columns.push((0..=*last as i64).collect());
         let mut gathered = vec![0; *last as usize + 1];
-        let is_gathered = table.gather(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), turn, &mut gathered);
+        let is_gathered =
+            table.gather(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), turn, &mut gathered);
+        let (skipped, mut bits) = (rng.usize(..=*last as usize), Vec::new());
+        let first: Vec<i64> = columns.iter().map(|column| column[skipped]).collect();
+        if table.wins_along(
+            &Stripe { first: &first, pile: outer.len(), count: gathered.len() - skipped, turn },
+            &mut bits,
+        ) {
+            let lanes = (0..64 * bits.len()).map(|lane| (bits[lane / 64] >> (lane % 64) & 1) as i64);
+            assert!(
+                lanes.eq(gathered[skipped..].iter().copied().chain([0; 63]).take(64 * bits.len())),
+                "{text}"
+            );
+        }
         for (lane, gathered) in gathered.into_iter().enumerate() {
             generator.open(columns.iter().map(|column| column[lane]), turn, &mut key, meter).unwrap();
             let found = table.value(&key, meter).unwrap().unwrap();
             if found != V::UNKNOWN {
                 let root = space.node(&key, turn, generator, meter).unwrap();
-                let expected: i64 = V::solve(&mut memo, root, &mut space, generator, meter).unwrap().unwrap().into();
+                let expected: i64 =
+                    V::solve(&mut memo, root, &mut space, generator, meter).unwrap().unwrap().into();
                 assert_eq!(found.into(), expected, "{text} at {key:?}");
                 assert!(!is_gathered || gathered == expected, "{text} at {key:?}");
             }
@@ -76,9 +100,17 @@ fn agrees<V: Measured>(text: &str, corner: &[u64], table: impl Fn(&Generator) ->
 }
 
 /// Most of the games must suit the table, or the test would show nothing.
-fn check<V: Measured>(games: u64, corner: &[u64], moves: &[&str], extras: &[&str], table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>) {
+fn check<V: Measured>(
+    games: u64,
+    corner: &[u64],
+    moves: &[&str],
+    extras: &[&str],
+    table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>,
+) {
     let games = games * std::env::var("PILEWISE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    let suited = (0..games).filter(|&seed| agrees::<V>(&rules(&mut Rng::with_seed(seed), corner, moves, extras), corner, &table));
+    let suited = (0..games).filter(|&seed| {
+        agrees::<V>(&rules(&mut Rng::with_seed(seed), corner, moves, extras), corner, &table)
+    });
     assert!(2 * suited.count() as u64 > games, "too few of {moves:?} suit the table");
 }
 
@@ -92,18 +124,46 @@ fn ordered<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>
 
 const ENDINGS: &[&str] = &["last wins", "last loses"];
 const ONE_PILE: &[&str] = &[
-    "take #, #", "take #, 6#, 1##", "take squares", "take primes", "take #..#0", "take #.. by #", "take #0..##0 by 1#", "take ##.. by 7#",
+    "take #, #",
+    "take #, 6#, 1##",
+    "take squares",
+    "take primes",
+    "take #..#0",
+    "take #.. by #",
+    "take #0..##0 by 1#",
+    "take ##.. by 7#",
     "move A -= k for k in 1..A if k % 5 == #",
 ];
 const TWO_PILES: &[&str] = &[
-    "take #", "take # from A and B", "take 1.. from A", "take #.. by # from A and B", "move A -= #*k, B -= #*k for k in #..", "take squares from A",
-    "move A -= k, B -= j for k in 0..#, j in 1..#0", "move A -= k, B -= j for k in 1..9, j in 1.. if k - j < # and j - k < #",
-    "move A -= k - 1, B -= k + # for k in 1..", "move A -= k, B -= 9 - k for k in 0..9", "move A -= #, B -= 6#",
+    "take #",
+    "take # from A and B",
+    "take 1.. from A",
+    "take #.. by # from A and B",
+    "move A -= #*k, B -= #*k for k in #..",
+    "take squares from A",
+    "move A -= k, B -= j for k in 0..#, j in 1..#0",
+    "move A -= k, B -= j for k in 1..9, j in 1.. if k - j < # and j - k < #",
+    "move A -= k - 1, B -= k + # for k in 1..",
+    "move A -= k, B -= 9 - k for k in 0..9",
+    "move A -= #, B -= 6#",
 ];
-const TRANSFERS: &[&str] = &["move A -= 2*k, B += k for k in 1..", "move A -= 3, B += #", "take #.. from A", "take # from A and B", "move A -= 3*k, B += k for k in 2..9"];
+const TRANSFERS: &[&str] = &[
+    "move A -= 2*k, B += k for k in 1..",
+    "move A -= 3, B += #",
+    "take #.. from A",
+    "take # from A and B",
+    "move A -= 3*k, B += k for k in 2..9",
+];
 const UNEVEN: &[&str] = &[
-    "take 1..A / # from A", "take divisors(A) from A", "take 1..A - # from A", "take #.. if A % 3 > 0", "move A = k for k in 0..A - # by #", "take #, #",
-    "move A /= 2 if A > 0", "take multiples(A % 3 + 1)", "take squares if 9 / (A - 5#) < 9",
+    "take 1..A / # from A",
+    "take divisors(A) from A",
+    "take 1..A - # from A",
+    "take #.. if A % 3 > 0",
+    "move A = k for k in 0..A - # by #",
+    "take #, #",
+    "move A /= 2 if A > 0",
+    "take multiples(A % 3 + 1)",
+    "take squares if 9 / (A - 5#) < 9",
 ];
 
 #[test]
@@ -122,7 +182,12 @@ fn sweeps_with_transfers_agree_with_search() {
 
 #[test]
 fn sweeps_with_memories_agree_with_search() {
-    let moves = ["move A -= k, m = k for k in 1..5 if k != m", "move A -= #, m = (m + 1) % 3", "move A -= k, m = # for k in m + 1..", "take 1..3 once"];
+    let moves = [
+        "move A -= k, m = k for k in 1..5 if k != m",
+        "move A -= #, m = (m + 1) % 3",
+        "move A -= k, m = # for k in m + 1..",
+        "take 1..3 once",
+    ];
     let extras = ["memory m = 0; move a -= 7, m = 1", "memory m = 2; move a -= 9, m = 0; last loses"];
     check::<Outcomes>(15, &[200], &moves, &extras, sweep);
     check::<Outcomes>(10, &[9, 70], &moves, &extras, sweep);
@@ -130,24 +195,54 @@ fn sweeps_with_memories_agree_with_search() {
 
 #[test]
 fn ordered_tables_agree_with_search() {
-    let goals = ["minimize moves until a == 1", "maximize moves", "minimize a % 7", "move a -= k for k in 2.. score 2", "move a -= k for k in 1..30 score k*2^60"];
+    let goals = [
+        "minimize moves until a == 1",
+        "maximize moves",
+        "minimize a % 7",
+        "move a -= k for k in 2.. score 2",
+        "move a -= k for k in 1..30 score k*2^60",
+    ];
     for corner in [&[300][..], &[30, 40]] {
-        check::<Outcomes>(12, corner, UNEVEN, &["", "last loses", "reaching a == 5 draws"], ordered::<Outcomes>);
-        check::<Lengths>(12, corner, UNEVEN, &["", "last loses", "reaching a == 5 draws"], ordered::<Lengths>);
+        check::<Outcomes>(
+            12,
+            corner,
+            UNEVEN,
+            &["", "last loses", "reaching a == 5 draws"],
+            ordered::<Outcomes>,
+        );
+        check::<Lengths>(
+            12,
+            corner,
+            UNEVEN,
+            &["", "last loses", "reaching a == 5 draws"],
+            ordered::<Lengths>,
+        );
         check::<Mex>(12, corner, UNEVEN, &["", "take 1.."], ordered::<Mex>);
         check::<Best>(12, corner, UNEVEN, &goals, ordered::<Best>);
     }
-    check::<Mex>(12, &[100], &["split", "take #, # may split", "take 1..", "leave 1, #, A - 9", "leave {} if A == #"], &[""], ordered::<Mex>);
+    check::<Mex>(
+        12,
+        &[100],
+        &["split", "take #, # may split", "take 1..", "leave 1, #, A - 9", "leave {} if A == #"],
+        &[""],
+        ordered::<Mex>,
+    );
 }
 
 #[test]
 fn limit_tables_agree_with_search() {
     let moves = [
-        "move A -= k, m = #*k for k in 1..m", "move A -= k, m = k + # for k in #..min(m, A)", "move A -= k, m = k*k for k in 1.. if k <= m",
-        "move A -= #, m = #", "move A -= 2*k, m = A / 2 for k in 1..m by 2", "move A -= k, m = k for k in squares if m > k",
+        "move A -= k, m = #*k for k in 1..m",
+        "move A -= k, m = k + # for k in #..min(m, A)",
+        "move A -= k, m = k*k for k in 1.. if k <= m",
+        "move A -= #, m = #",
+        "move A -= 2*k, m = A / 2 for k in 1..m by 2",
+        "move A -= k, m = k for k in squares if m > k",
     ];
     let extras = ["memory m = a - 1", "memory m = 2; last loses", "memory m = a / 2; reaching a == 3 wins"];
-    let table = |generator: &Generator| Some(Box::new(LimitTable::recognise(&generator.core, &Budget::ample()).unwrap()?) as _);
+    let table = |generator: &Generator| {
+        Some(Box::new(LimitTable::recognise(&generator.core, &Budget::ample()).unwrap()?) as _)
+    };
     check::<Outcomes>(30, &[60], &moves, &extras, table);
     check::<Outcomes>(15, &[9, 14], &moves, &extras, table);
 }

@@ -17,6 +17,7 @@ use self::frame::{Frame, Vector, dot, find_weights};
 use self::losses::Survey;
 pub(crate) use self::uniform::is_uniform;
 use super::{Price, Table};
+use crate::Stripe;
 use crate::machine::Generator;
 use crate::valuation::{Outcomes, Valuation};
 
@@ -146,6 +147,25 @@ impl Table<u8> for Sweep {
                     .is_some()
             })
         })
+    }
+
+    fn wins_along(&self, &Stripe { first, pile, count, turn }: &Stripe, out: &mut Vec<u64>) -> bool {
+        let (Some(board), (most, 1)) = (&self.board, self.axes[pile]) else { return false };
+        let piles = || first.iter().zip(&self.axes);
+        if piles().any(|(pile, axis)| !(0..=axis.0).contains(pile)) || count as i64 > most - first[pile] + 1 {
+            return false;
+        }
+        let bit: u64 = piles().map(|(&pile, axis)| pile as u64 * axis.1).sum();
+        let start = if self.has_turn { turn as usize * board.width } else { 0 } + (bit / 64) as usize;
+        out.clear();
+        out.resize(count.div_ceil(64), 0);
+        bits::or_shifted(out, &board.wins[start..], -((bit % 64) as i64));
+        out.iter_mut()
+            .enumerate()
+            .next_back()
+            .into_iter()
+            .for_each(|(index, word)| *word &= bits::up_to(count as i64 - 1, index));
+        bit < board.rows as u64 * board.row_bits()
     }
 
     fn solved(&self) -> u64 {
