@@ -181,7 +181,8 @@ impl Writer {
             true => self.write(&["#", "#, #", "1, # or 6", "~"]),
             false => self.write(&["#", "# or #", "~", "~", "#, @"]),
         };
-        let from = match self.shape {
+        let shape = self.shape;
+        let from = match shape {
             Shape::Heaps if self.one_in(3) => return format!("take {amounts} may split"),
             Shape::Heaps | Shape::Piles(1) => String::new(),
             Shape::Row => self.write(&["", " from any", " from each"]),
@@ -205,7 +206,8 @@ impl Writer {
         if self.one_in(2) || self.is_simple && (self.shape != Shape::Heaps || self.one_in(2)) {
             return self.take();
         }
-        match self.shape {
+        let shape = self.shape;
+        match shape {
             Shape::Heaps if self.is_simple => self.write(&["split", "split unequal", "leave i, n - i - # for i in 0..n", "move n -= k for k in ~"]),
             Shape::Heaps if self.one_in(2) => self.write(&[
                 "split", "split unequal", "leave i, n - i for i in 1..n - 1", "leave n / 2, n / 3 if n > #", "leave {} if n == #",
@@ -298,7 +300,7 @@ impl Writer {
         if self.has_params {
             lines.push(self.write(&["param p = #, s = {1, p + 2}"]));
         }
-        lines.push("players Ann, Ben".into());
+        lines.extend((ending != Ending::Goal).then(|| "players Ann, Ben".into()));
         match ending {
             Ending::Last => lines.push(self.write(&["last wins", "last loses", ""])),
             Ending::Reaching => lines.push(self.write(&[
