@@ -1,0 +1,81 @@
+//! Batches: order, marks, counts and streaming.
+
+use std::io::{BufRead, BufReader, Write};
+
+use crate::process::{command, run, run_on, wait};
+
+#[test]
+fn answers_come_in_order_on_any_number_of_threads() {
+    let mut random = fastrand::Rng::with_seed(1);
+    let rows: Vec<(u64, u64)> =
+        (0..30_000).map(|_| (random.u64(..10_u64.pow(18)), random.u64(1..9))).collect();
+    let input: String = rows.iter().map(|(n, k)| format!("{n} {k}\n")).collect();
+    let expected: String = rows.iter().map(|(n, k)| format!("{}\n", n % (k + 1))).collect();
+    for threads in ["1", "5"] {
+        for (game, question) in [("param k = 1; take 1..k", "grundy(n)"), ("nim", "grundy(n % (k + 1))")] {
+            let ended = run_on(&["batch", game, question, "--columns", "n,k", "--threads", threads], &input);
+            assert!(ended.printed() == expected, "{game} on {threads} threads");
+        }
+    }
+}
+
+#[test]
+fn a_bad_row_keeps_its_place_and_names_its_line() {
+    let ended = run_on(&["batch", "nim", "grundy(a, b)", "--columns", "a,b"], "1 2\n\n1 x\n4\n-1 2\n5 6\n");
+    assert_eq!(ended.out, "3\nerror\nerror\nerror\n3\n");
+    for words in ["line 3: column `b`", "line 4: 1 cell", "line 5: ", "3 of 5 rows"] {
+        ended.assert_says(2, words);
+    }
+}
+
+#[test]
+fn a_row_at_a_limit_is_marked_and_the_rest_go_on() {
+    let question = "smallest n in 1.. where popcount(n * n) == k";
+    let ended = run_on(&["batch", "nim", question, "--columns", "k", "--timeout", "0.4"], "2\n0\n0\n0\n3\n");
+    assert_eq!(ended.out, "3\nlimit\nlimit\nlimit\n5\n");
+    ended.assert_says(3, "line 4: not known");
+
+    let question = "size(list x for x in 1..n)";
+    let ended = run_on(&["batch", "nim", question, "--columns", "n", "--memory", "40M"], "2\n10^8\n3\n");
+    assert_eq!(ended.out, "2\nlimit\n3\n");
+    ended.assert_says(3, "--memory");
+}
+
+#[test]
+fn a_wrong_count_is_reported_after_every_row_is_answered() {
+    let counted = |input| run_on(&["batch", "nim", "grundy(n)", "--columns", "n", "--counted"], input);
+    assert_eq!(counted("2\n5\n6\n").printed(), "5\n6\n");
+    assert_eq!(counted("0\n").printed(), "");
+    for input in ["1\n5\n6\n", "3\n5\n6\n"] {
+        assert_eq!(counted(input).out, "5\n6\n");
+        counted(input).assert_says(2, "the number of rows is 2");
+    }
+    counted("5 6\n").assert_says(2, "line 1 is `5 6`");
+}
+
+#[test]
+fn each_answer_comes_before_the_next_row_is_typed() {
+    let mut child = command(&["batch", "nim", "grundy(heaps)", "--columns", "heaps..."]).spawn().unwrap();
+    let (mut input, mut output) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    for (row, answer) in [("7\n", "7\n"), ("1 2 4\r\n", "7\n"), ("5,1\r\n", "4\n")] {
+        input.write_all(row.as_bytes()).unwrap();
+        let mut line = String::new();
+        output.read_line(&mut line).unwrap();
+        assert_eq!(line, answer);
+    }
+    drop(input);
+    assert_eq!(wait(child).status, 0);
+}
+
+#[test]
+fn binders_make_rows_of_any_type() {
+    let sweep =
+        |game, question, binders| run(&["batch", game, question, "--for", binders, "--format", "csv"]);
+    let printed =
+        sweep("param s = {1}; take s", "period()", "s in multisets(2, 1..2) where s[1] < s[2]").printed();
+    assert_eq!(printed, "s,answer,basis\n\"(1, 2)\",3,proved\n");
+    let printed = sweep("take 1, 4", "n + 1", "n in 1..6 where lose(n)").printed();
+    assert_eq!(printed, "n,answer,basis\n2,3,computed\n5,6,computed\n");
+    sweep("param k = 1; take k", "win(3)", "k in 0..1").assert_says(2, "error: k = 0: ");
+    sweep("nim", "check win(x) for x in n..3", "n in 0..1").assert_says(1, "n = 0: x = 0");
+}

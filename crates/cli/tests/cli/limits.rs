@@ -1,0 +1,62 @@
+//! Runs that must end early: at a limit, on Ctrl-C, or when nobody reads on.
+
+use std::io::{BufRead, BufReader, Read, Write};
+
+use wait4::Wait4;
+
+use crate::process::{command, run, wait};
+
+const ENDLESS: &str = "smallest n in 1.. where popcount(n * n) == 0";
+
+#[test]
+fn the_timeout_ends_a_question() {
+    run(&["ask", "nim", ENDLESS, "--timeout", "0.2"]).assert_says(3, "the limit of 0.2 s");
+}
+
+#[test]
+fn the_watchdog_ends_work_that_cannot_look_at_the_clock() {
+    // Nothing reads the pipe, so the work stands still in a write.
+    let mut child =
+        command(&["table", "nim", "--to", "10^6", "--format", "csv", "--timeout", "0.3"]).spawn().unwrap();
+    let _unread = child.stdout.take();
+    wait(child).assert_says(3, "the limit of 0.3 s");
+}
+
+#[test]
+fn memory_stays_within_a_fifth_over_the_limit() {
+    let question = "size(list (n, n * 10^40) for n in 1..10^6)";
+    let ended = command(&["ask", "nim", question, "--memory", "50M"]).spawn().unwrap().wait4().unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    // The peak of a child counts what its parent held when it started, which is far less.
+    assert!(ended.rusage.maxrss <= 60 << 20, "{} bytes", ended.rusage.maxrss);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    for args in [
+        &["table", "nim", "--to", "10^7", "--format", "bfile"][..],
+        &["batch", "nim", "n", "--for", "n in 1.."],
+    ] {
+        let mut child = command(args).spawn().unwrap();
+        child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
+        let ended = wait(child);
+        assert_eq!((ended.status, &*ended.err), (0, ""));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_keeps_the_answers_so_far() {
+    let ask = ["ask", "nim", "7", ENDLESS, "--timeout", "none"];
+    for args in [&ask[..], &["batch", "nim", "n", "--columns", "n"]] {
+        let mut child = command(args).spawn().unwrap();
+        let mut input = child.stdin.take().unwrap();
+        input.write_all(b"7\n").unwrap();
+        let (mut output, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
+        output.read_line(&mut line).unwrap();
+        assert_eq!(line, "7\n");
+        let kill = format!("kill -INT {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        wait(child).assert_says(130, "interrupted");
+    }
+}

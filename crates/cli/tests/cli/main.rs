@@ -1,0 +1,9 @@
+//! The command, run as a process.
+
+mod arguments;
+mod batch;
+mod batch_input;
+mod limits;
+mod process;
+mod table;
+mod transcripts;
