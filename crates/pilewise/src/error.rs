@@ -110,7 +110,11 @@ impl Error {
             ),
         };
         if let Some(progress) = budget.last_progress() {
-            let of_total = progress.total.map(|total| format!(" of {total}")).unwrap_or_default();
+            let of_total = progress
+                .total
+                .filter(|total| *total > progress.done)
+                .map(|total| format!(" of {total}"))
+                .unwrap_or_default();
             notes.push(format!("got as far as {}{of_total} {}", progress.done, progress.task));
         }
         let mut rendered = format!("error: {}", diagnostic.message);

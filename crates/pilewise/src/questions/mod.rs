@@ -1,5 +1,6 @@
 //! Answers the calls and forms of a question, over whichever engine serves the game.
 
+mod by_cases;
 mod by_histogram;
 mod by_law;
 mod columns;
@@ -32,6 +33,7 @@ enum Way {
     Histogram,
     Enumeration,
     Law,
+    Cases,
 }
 
 impl Oracle for Session {
@@ -75,6 +77,7 @@ impl Session {
                 Way::Enumeration => {
                     enumerate::answer(form, choices, self, budget).map(|reply| Some(Found::computed(reply)))
                 }
+                Way::Cases => by_cases::answer(form, choices, self, budget),
                 Way::Law => by_law::answer(form, self, budget),
             };
             Ok(found?.map(|found| Found { basis: found.basis.max(self.basis), ..found }))
@@ -96,12 +99,13 @@ impl Session {
         };
         match self.method {
             Method::Search => vec![(Way::Histogram, direct), (Way::Enumeration, direct)],
-            Method::Law => vec![(Way::Period, 64), (Way::Law, 8), (Way::Enumeration, 1)],
+            Method::Law => vec![(Way::Period, 64), (Way::Law, 8), (Way::Cases, 4), (Way::Enumeration, 1)],
             Method::Auto => vec![
                 (Way::Period, direct.max(64)),
                 (Way::Histogram, direct.max(64)),
                 (Way::Enumeration, direct),
                 (Way::Law, law),
+                (Way::Cases, law),
             ],
         }
     }

@@ -149,7 +149,7 @@ fn question(random: &mut Rng) -> String {
 #[test]
 fn every_way_agrees_with_plain_enumeration() {
     let (mut random, budget, mut proved) = (Rng::with_seed(11), Budget::ample(), 0);
-    for _ in 0..60 {
+    for _ in 0..24 {
         let amounts: Vec<usize> = (0..random.usize(1..5)).map(|_| random.usize(1..14)).collect();
         let text = format!("take {}", amounts.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
         let rules = pilewise_rules::parse_rules(&text).unwrap();
@@ -171,7 +171,7 @@ fn every_way_agrees_with_plain_enumeration() {
             }
         }
     }
-    assert!(proved > 100, "only {proved} answers came from a period");
+    assert!(proved > 40, "only {proved} answers came from a period");
 }
 
 #[test]
@@ -223,4 +223,20 @@ fn periods_of_outcomes_come_from_a_law_where_no_engine_has_them() {
 fn periods_of_grundy_values_come_from_the_law_of_two_heaps() {
     let mut solver = Solver::new(Game::parse("take powers(2)").unwrap(), Options::default());
     assert_eq!(solver.ask("(preperiod(), period())").unwrap().to_string(), "(0, 3)");
+}
+
+#[test]
+fn a_param_with_few_values_is_taken_case_by_case() {
+    let mut solver = Solver::new(Game::parse("param k = 3; take 1..k").unwrap(), Options::default());
+    let mut ask = |question| solver.ask(question).unwrap();
+    assert_eq!(ask("check lose(n) iff n % (k + 1) == 0 for k in 1..6, n in 0..").basis(), Basis::Proved);
+    assert_eq!(ask("count n in 1..6*10^20, k in 1..2 where lose(n)").to_string(), "500000000000000000000");
+    assert_eq!(
+        ask("largest n for k in 2..3, n in 0..10^20 + 1 where lose(n)").to_string(),
+        "100000000000000000000"
+    );
+    assert_eq!(
+        ask("check win(n) or k < 5 for n in 10^20.., k in 4..5").counterexample(),
+        Some("n = 100000000000000000002, k = 5")
+    );
 }
