@@ -102,7 +102,9 @@ impl Lane {
             let result = self.step(course, &budget);
             self.spent += budget.spent() + 1;
             match result {
-                Ok(None) | Err(Obstacle::Stop(Stop::Work)) => {}
+                Ok(None) => {}
+                // Work that is refused before it starts spends nothing.
+                Err(Obstacle::Stop(Stop::Work)) => self.spent = self.spent.max(target),
                 other => return other,
             }
         }

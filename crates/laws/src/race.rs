@@ -56,7 +56,9 @@ impl Race {
             match result {
                 Ok(None) => {}
                 Ok(found) => return Ok(found),
-                Err(stop @ Obstacle::Stop(Stop::Time | Stop::Interrupted)) => return Err(stop),
+                Err(stop @ Obstacle::Stop(Stop::Interrupted)) => return Err(stop),
+                // With time still left, the lane has refused work that could never fit.
+                Err(stop @ Obstacle::Stop(Stop::Time)) if budget.seconds_left() == 0.0 => return Err(stop),
                 Err(obstacle) => {
                     self.obstacle.get_or_insert(obstacle);
                     dropped.push(index);

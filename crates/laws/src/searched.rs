@@ -5,13 +5,15 @@ use std::sync::Arc;
 use num_bigint::BigInt;
 use num_traits::{Signed, ToPrimitive};
 use pilewise_automata::Alphabet;
-use pilewise_budget::{Budget, Stop};
+use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_proof::{Chart, Law, Layout, Obstacle, Result};
-use pilewise_rules::{Core, Engine, Int, Outcome, Position};
+use pilewise_rules::{Core, Engine, Int, Measure, Outcome, Player, Position};
 use pilewise_search::Search;
 
 use crate::trie::{EMPTY, Node, Trie};
 
+/// No position is solved and filed with less work than this.
+const CELL_WORK: u64 = 2;
 /// The guard looks at about this many positions, and at fewer if they are slow to solve.
 const GUARDED_POSITIONS: f64 = 256.0;
 const GUARD_WORK: u64 = 2_000_000;
@@ -66,11 +68,8 @@ impl Searched {
     fn is_lost(&mut self, tracks: &[u64], budget: &Budget) -> Result<Option<bool>> {
         budget.spend(100 * tracks.len() as u64)?;
         let Some(position) = self.board.position(tracks, budget)? else { return Ok(None) };
-        match self.search.outcome(&position, budget)?.map(|found| found.value) {
-            None => Ok(None),
-            Some(Outcome::Draw) => Err(Obstacle::out_of_reach("play can go on for ever")),
-            Some(outcome) => Ok(Some(outcome == Outcome::Lose)),
-        }
+        let outcome = self.search.outcome(&position, budget)?.ok_or_else(endless_play)?.value;
+        is_loss(outcome as i64).map(Some)
     }
 
     /// The lost positions with `length` digits.
@@ -82,38 +81,106 @@ impl Searched {
         budget: &Budget,
     ) -> Result<Node> {
         let places: Option<Vec<_>> =
-            alphabet.numeration().places().take(length + 1).map(|place| place.to_u64()).collect();
+            alphabet.numeration().places().take(length + 1).map(|place| place.to_usize()).collect();
         let places = places.ok_or(Stop::Memory)?;
-        let mut block = Block { table: self, alphabet, trie, budget };
-        block.solve(&places[..length], &vec![0; alphabet.tracks()], 0)
+        let (side, tracks) = (places[length], alphabet.tracks());
+        let cells = side.checked_pow(tracks as u32).ok_or(Stop::Memory)?;
+        budget.afford(CELL_WORK as f64 * cells as f64)?;
+        let _lease = budget.lease((cells as u64).saturating_add(side as u64 * 8 * (tracks as u64 + 1)))?;
+        let mut lost = Vec::with_capacity(cells);
+        let Board { layout, chart, .. } = &self.board;
+        if layout.coordinates() == layout.piles() && *chart == Chart::plain(tracks) && tracks > 0 {
+            self.fill_by_rows(&mut lost, side, cells, budget)?;
+        } else {
+            for cell in 0..cells {
+                lost.push(self.is_lost(&numbers_of(cell, side, tracks), budget)? == Some(true));
+            }
+        }
+        let strides: Vec<_> = (0..tracks).rev().map(|track| side.pow(track as u32) as i64).collect();
+        let may_follow = |previous, letter| {
+            (0..tracks).all(|t| {
+                alphabet.numeration().may_follow(alphabet.digit(previous, t), alphabet.digit(letter, t))
+            })
+        };
+        budget.spend((alphabet.letters() as u64).pow(2))?;
+        let followers =
+            |previous| (0..alphabet.letters()).filter(|&letter| may_follow(previous, letter)).collect();
+        let grid = Grid {
+            lost,
+            steps: alphabet.weighted_sums(&strides),
+            followers: (0..alphabet.letters()).map(followers).collect(),
+        };
+        Ok(grid.block(&places[..length], 0, 0, trie, &mut budget.meter())?)
+    }
+
+    /// Where the tracks are just the piles, search gives many positions at once.
+    fn fill_by_rows(
+        &mut self,
+        lost: &mut Vec<bool>,
+        side: usize,
+        cells: usize,
+        budget: &Budget,
+    ) -> Result<()> {
+        let tracks = self.board.chart.tracks();
+        self.search.prepare(Measure::Outcome, &vec![side as u64 - 1; tracks], Player::First, budget)?;
+        let (mut columns, mut outcomes) = (vec![(0..side as i64).collect::<Vec<_>>(); tracks], vec![0; side]);
+        for row in 0..cells / side {
+            columns
+                .iter_mut()
+                .zip(numbers_of(row, side, tracks - 1))
+                .for_each(|(column, pile)| column.fill(pile as i64));
+            let columns: Vec<_> = columns.iter().map(Vec::as_slice).collect();
+            self.search
+                .column(Measure::Outcome, &columns, Player::First, &mut outcomes, budget)?
+                .ok_or_else(endless_play)?;
+            for &outcome in &outcomes {
+                lost.push(is_loss(outcome)?);
+            }
+        }
+        Ok(())
     }
 }
 
-struct Block<'a> {
-    table: &'a mut Searched,
-    alphabet: Alphabet,
-    trie: &'a mut Trie,
-    budget: &'a Budget,
+fn endless_play() -> Obstacle {
+    Obstacle::out_of_reach("play can go on for ever")
 }
 
-impl Block<'_> {
-    /// The block with `places` still to read, whose least position is `corner`, after the letter `previous`.
-    fn solve(&mut self, places: &[u64], corner: &[u64], previous: usize) -> Result<Node> {
-        let Some((place, later)) = places.split_last() else {
-            return Ok(Node::from(self.table.is_lost(corner, self.budget)? == Some(true)));
-        };
-        let (alphabet, tracks) = (self.alphabet, 0..corner.len());
-        let mut children = vec![EMPTY; alphabet.letters()];
-        for (letter, child) in children.iter_mut().enumerate() {
-            if tracks.clone().all(|t| {
-                alphabet.numeration().may_follow(alphabet.digit(previous, t), alphabet.digit(letter, t))
-            }) {
-                let inner: Vec<_> =
-                    tracks.clone().map(|t| corner[t] + place * alphabet.digit(letter, t) as u64).collect();
-                *child = self.solve(later, &inner, letter)?;
-            }
+fn is_loss(outcome: i64) -> Result<bool> {
+    if outcome == Outcome::Draw as i64 { Err(endless_play()) } else { Ok(outcome == Outcome::Lose as i64) }
+}
+
+/// The tracks of one cell of a box, whose last track runs fastest.
+fn numbers_of(cell: usize, side: usize, tracks: usize) -> Vec<u64> {
+    (0..tracks).rev().map(|track| (cell / side.pow(track as u32) % side) as u64).collect()
+}
+
+/// A solved box, on its way into a trie.
+struct Grid {
+    lost: Vec<bool>,
+    /// How far each letter moves through `lost`, in the units' place.
+    steps: Vec<i64>,
+    /// The letters that are greedy after each letter.
+    followers: Vec<Vec<usize>>,
+}
+
+impl Grid {
+    /// The block with `places` still to read, whose first cell is `corner`, after the letter `previous`.
+    fn block(
+        &self,
+        places: &[usize],
+        corner: usize,
+        previous: usize,
+        trie: &mut Trie,
+        meter: &mut Meter<'_>,
+    ) -> Result<Node, Stop> {
+        let Some((place, later)) = places.split_last() else { return Ok(Node::from(self.lost[corner])) };
+        meter.tick(10 + self.steps.len() as u64)?;
+        let mut children = vec![EMPTY; self.steps.len()];
+        for &letter in &self.followers[previous] {
+            children[letter] =
+                self.block(later, corner + place * self.steps[letter] as usize, letter, trie, meter)?;
         }
-        Ok(self.trie.node(&children)?)
+        trie.node(&children)
     }
 }
 
@@ -121,10 +188,10 @@ impl Block<'_> {
 /// formulas, and this guards that translation.
 pub(crate) fn guard(law: &Law, board: &Board, budget: &Budget) -> Result<()> {
     let count = board.chart.tracks();
-    let side = (GUARDED_POSITIONS.powf(1.0 / count.max(1) as f64).round() as u64).max(2);
+    let side = (GUARDED_POSITIONS.powf(1.0 / count.max(1) as f64).round() as usize).max(2);
     let (mut searched, budget) = (Searched::new(board.clone()), budget.apart().with_work(GUARD_WORK));
     for index in 0..side.pow(count as u32) {
-        let tracks: Vec<_> = (0..count).map(|track| index / side.pow(track as u32) % side).collect();
+        let tracks = numbers_of(index, side, count);
         match searched.is_lost(&tracks, &budget) {
             Err(Obstacle::Stop(Stop::Work)) => break,
             Ok(Some(lost))

@@ -4,5 +4,6 @@ mod against_naive;
 mod catalogue;
 mod corpus;
 mod forms;
+mod laws;
 mod naive;
 mod random_rules;

@@ -12,6 +12,21 @@ use super::format::{Automaton, AxisText, FORMAT, File, LawClaim, PeriodClaim, Re
 use super::read;
 use crate::{Axis, Law};
 
+/// The fields that say what a file is come first, and the long ones last.
+const FIELD_ORDER: [&str; 11] = [
+    "format",
+    "version",
+    "rules",
+    "params",
+    "law",
+    "period",
+    "heaps",
+    "chart",
+    "numeration",
+    "order",
+    "automaton",
+];
+
 /// Fails for a conjecture.
 pub fn law_certificate(core: &Core, law: &Law, budget: &Budget) -> Result<String> {
     let proof = law.proof.as_ref().ok_or_else(|| Fault::Unknown("a conjecture has no certificate".into()))?;
@@ -96,9 +111,8 @@ fn lay_out(json: &Json, depth: usize, text: &mut String) {
         }
         Json::Object(fields) if fields.values().any(is_nested) => {
             let mut entries: Vec<_> = fields.iter().map(|(key, value)| (Some(key), value)).collect();
-            // The short fields say what the file is, and so come first.
-            entries.sort_by_key(|(key, value)| {
-                (is_nested(value), matches!(key.map(String::as_str), Some("law" | "automaton")))
+            entries.sort_by_key(|(key, _)| {
+                FIELD_ORDER.iter().position(|field| key.is_some_and(|key| key == field))
             });
             (['{', '}'], entries)
         }

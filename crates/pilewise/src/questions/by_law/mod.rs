@@ -2,6 +2,8 @@
 
 mod reading;
 mod reply;
+#[cfg(test)]
+mod tests;
 
 use pilewise_automata::Numeration;
 use pilewise_budget::Budget;

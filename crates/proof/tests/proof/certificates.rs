@@ -1,0 +1,148 @@
+//! Kept certificates still hold, and none holds once it is changed.
+
+use pilewise_budget::Budget;
+use pilewise_proof::{Verdict, verify};
+use pilewise_rules::Fault;
+use serde_json::{Value, json};
+
+const WYTHOFF: &str = include_str!("samples/v1-wythoff.json");
+const FIBONACCI_NIM: &str = include_str!("samples/v1-fibonacci-nim.json");
+const RACE: &str = include_str!("samples/v1-race.json");
+const KAYLES: &str = include_str!("samples/v1-kayles.json");
+
+/// Checks `sample` with the value at `pointer` replaced.
+fn changed(sample: &str, pointer: &str, value: Value) -> Result<Verdict, Fault> {
+    let mut json: Value = serde_json::from_str(sample).unwrap();
+    *json.pointer_mut(pointer).unwrap() = value;
+    verify(&json.to_string(), &Budget::ample())
+}
+
+#[track_caller]
+fn assert_false(verdict: Result<Verdict, Fault>, reason: &str) {
+    let verdict = verdict.unwrap();
+    assert!(!verdict.holds && verdict.reason.contains(reason), "{verdict:?}");
+}
+
+fn period(rules: &str, of: &str, preperiod: u32, period: u32) -> Result<Verdict, Fault> {
+    let claim = json!({"of": of, "preperiod": preperiod.to_string(), "period": period.to_string()});
+    let file = json!({"format": "pilewise certificate", "version": 1, "rules": rules, "params": {}, "period": claim});
+    verify(&file.to_string(), &Budget::ample())
+}
+
+#[test]
+fn samples_of_version_1_hold() {
+    for sample in [WYTHOFF, FIBONACCI_NIM, RACE, KAYLES] {
+        let verdict = verify(sample, &Budget::ample()).unwrap();
+        assert!(verdict.holds, "{verdict:?}");
+    }
+}
+
+#[test]
+fn any_changed_transition_or_accepting_state_is_false() {
+    for sample in [WYTHOFF, FIBONACCI_NIM, RACE] {
+        let automaton = serde_json::from_str::<Value>(sample).unwrap()["law"]["automaton"].take();
+        let rows: Vec<Vec<usize>> = serde_json::from_value(automaton["transitions"].clone()).unwrap();
+        let accepting: Vec<usize> = serde_json::from_value(automaton["accepting"].clone()).unwrap();
+        for (state, row) in rows.iter().enumerate() {
+            for (letter, target) in row.iter().enumerate() {
+                for other in [1, rows.len() / 2, rows.len() - 1].map(|step| (target + step) % rows.len()) {
+                    assert_false(
+                        changed(
+                            sample,
+                            &format!("/law/automaton/transitions/{state}/{letter}"),
+                            other.into(),
+                        ),
+                        "",
+                    );
+                }
+            }
+            let flipped: Vec<_> =
+                (0..rows.len()).filter(|other| accepting.contains(other) != (*other == state)).collect();
+            assert_false(changed(sample, "/law/automaton/accepting", flipped.into()), "");
+        }
+    }
+}
+
+#[test]
+fn a_changed_rule_is_false_even_where_it_matters_only_far_out() {
+    let wythoff = "piles a, b; take 1..; take 1.. from both";
+    assert!(changed(WYTHOFF, "/rules", wythoff.into()).unwrap().holds);
+    for (rules, reason) in [
+        (format!("{wythoff}; last loses"), "a = 0, b = 0"),
+        (format!("{wythoff}; move a -= 1, b -= 2"), "leads from there to another"),
+        ("piles a, b; take 1..; take 2.. from both".into(), "no move leads"),
+        ("piles a, b; take 1..; take 1..100000 from both".into(), "no move leads"),
+        (format!("{wythoff}; move a = 0, b = 0 if a > 10^9"), "leads from there to another"),
+        (format!("{wythoff}; move a += 1 if a == b"), "may not end"),
+        (format!("{wythoff}; take squares"), "not linear"),
+        (format!("{wythoff}; move a -= 1 / (2 - 2) if a > 1000"), "give an error"),
+    ] {
+        assert_false(changed(WYTHOFF, "/rules", rules.into()), reason);
+    }
+    assert_false(changed(RACE, "/params/target", "10^18 - 1".into()), "it calls the position");
+}
+
+#[test]
+fn a_wrong_order_or_chart_is_false() {
+    assert_false(changed(WYTHOFF, "/law/order", json!([])), "may not end");
+    assert_false(changed(WYTHOFF, "/law/order/0/0/weights/1", "0".into()), "may not end");
+    assert_false(changed(WYTHOFF, "/law/order/0/0/constant", "-5".into()), "may not end");
+    assert_false(changed(WYTHOFF, "/law/chart/0", json!({"up_from": "1"})), "off its axis");
+    assert_false(changed(WYTHOFF, "/law/chart/0", json!({"down_from": "100"})), "off its axis");
+    assert_false(changed(FIBONACCI_NIM, "/law/chart/1", json!({"up_from": "1"})), "off its axis");
+    assert_false(changed(RACE, "/law/chart/0", json!({"down_from": "1000000000000000001"})), "off its axis");
+}
+
+#[test]
+fn a_game_that_loops_has_no_certificate_though_the_equation_holds() {
+    // With steps both ways, the even heaps satisfy the equation, but every heap is a draw.
+    let law = json!({
+        "heaps": 1, "chart": [{"up_from": "0"}], "numeration": {"a": 2, "b": 0},
+        "order": [[{"weights": ["1"], "constant": "0"}]],
+        "automaton": {"accepting": [0], "transitions": [[0, 1], [0, 1]]},
+    });
+    let file =
+        json!({"format": "pilewise certificate", "version": 1, "rules": "take 1", "params": {}, "law": law})
+            .to_string();
+    assert!(verify(&file, &Budget::ample()).unwrap().holds);
+    assert_false(changed(&file, "/rules", "take 1; add 1".into()), "may not end");
+}
+
+#[test]
+fn periods_hold_only_where_the_theorems_say_so() {
+    assert_false(changed(KAYLES, "/period/preperiod", "70".into()), "heaps 70 and 82 differ");
+    assert_false(changed(KAYLES, "/period/preperiod", "72".into()), "from heap 71 too");
+    assert_false(changed(KAYLES, "/period/period", "24".into()), "12 is a period too");
+    assert_false(changed(KAYLES, "/rules", "octal 0.137".into()), "differ");
+    assert!(period("octal 0.137", "grundy", 52, 34).unwrap().holds);
+    assert!(period("take 1..3; last loses", "outcomes", 0, 4).unwrap().holds);
+    // Each of these fits all the heaps that a shorter test would look at.
+    assert_false(period("octal 0.4", "grundy", 0, 1), "differ");
+    assert_false(period("split unequal", "grundy", 3, 3), "differ");
+    assert_false(period("take 1; take 2 if n > 1000", "grundy", 0, 2), "no theorem");
+    assert_false(period("octal 0.77; last loses", "outcomes", 0, 1), "no theorem");
+}
+
+#[test]
+fn malformed_certificates_are_errors_and_not_false() {
+    let faults = [
+        verify("", &Budget::ample()),
+        verify(&WYTHOFF[..WYTHOFF.len() / 2], &Budget::ample()),
+        changed(WYTHOFF, "/version", 2.into()),
+        changed(WYTHOFF, "/format", "other".into()),
+        changed(WYTHOFF, "/rules", "take".into()),
+        changed(WYTHOFF, "/params", json!({"k": "1"})),
+        changed(WYTHOFF, "/law", Value::Null),
+        changed(WYTHOFF, "/law/numeration/b", 7.into()),
+        changed(WYTHOFF, "/law/order/0/0/constant", "1e5".into()),
+        changed(WYTHOFF, "/law/order/0/0/weights", json!(["1"])),
+        changed(WYTHOFF, "/law/automaton/accepting", json!([99])),
+        changed(WYTHOFF, "/law/automaton/transitions", json!([])),
+        changed(WYTHOFF, "/law/automaton/transitions/0", json!([0])),
+        changed(WYTHOFF, "/law/automaton/transitions/0/1", 99.into()),
+        changed(KAYLES, "/period/period", "0".into()),
+    ];
+    for (index, fault) in faults.into_iter().enumerate() {
+        assert!(matches!(fault, Err(Fault::Input(_))), "{index}: {fault:?}");
+    }
+}

@@ -1,0 +1,4 @@
+//! The trusted part: the translation of rules, and the checking of certificates.
+
+mod certificates;
+mod translation;
