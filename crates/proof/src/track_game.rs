@@ -87,7 +87,7 @@ fn domain(game: &LinearGame, chart: &Chart) -> Formula {
 }
 
 impl Chart {
-    /// Checks that opening positions are on the chart unless play is over, that no move leaves it, and
+    /// Checks that opening positions are on the chart or past the end of a race, that no move leaves it, and
     /// that the rules give no error on it.
     pub fn misfit(&self, game: &LinearGame, budget: &Budget) -> Result<Option<Misfit>> {
         let (layout, tracks) = (game.layout, self.tracks());
@@ -130,10 +130,12 @@ impl Chart {
     }
 }
 
-/// Holds for the piles of an opening position that has a move and has `coordinate` off `axis`.
+/// Holds for the piles of an opening position that has `coordinate` off `axis`. A pile may be past the end
+/// of its race, as long as no move is left.
 fn opening_off_axis(game: &LinearGame, coordinate: usize, axis: &Axis) -> Formula {
     let Some(opening) = &game.opening else { return Formula::FALSE };
-    let off_axis = Formula::and([opening.clone(), !game.at_rest(), !axis.covers(&Var(coordinate).into())]);
+    let excused = if coordinate < game.layout.piles() { game.at_rest() } else { Formula::FALSE };
+    let off_axis = Formula::and([opening.clone(), !excused, !axis.covers(&Var(coordinate).into())]);
     let memories = (0..game.layout.parts).flat_map(|part| game.layout.memories_of(part));
     Formula::exists_all(memories.map(Var), off_axis)
 }

@@ -3,13 +3,14 @@
 mod moves;
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use pilewise_automata::Numeration;
 use pilewise_budget::Budget;
 use pilewise_laws::Learner;
 use pilewise_proof::{Law, Obstacle};
-use pilewise_rules::{Attempt, Core, Engine, Found, Int, Outcome, Position, Result, Successor};
+use pilewise_rules::{Attempt, Core, Engine, Found, Int, Last, Outcome, Position, Result, Successor};
 
 pub(crate) struct LawEngine {
     core: Arc<Core>,
@@ -71,6 +72,19 @@ impl LawEngine {
         }
     }
 
+    /// The outcome of a position with no move left, such as one past the end of a race.
+    fn at_rest(&self, position: &Position, budget: &Budget) -> Result<Option<Outcome>> {
+        if let Some(outcome) = self.core.reached(position, budget)? {
+            return Ok(Some(outcome));
+        }
+        let mut outcome = Some(if self.core.rules.last == Last::Wins { Outcome::Lose } else { Outcome::Win });
+        self.core.successors(position, budget, &mut |_| {
+            outcome = None;
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(outcome)
+    }
+
     /// The law that speaks of `position`.
     fn law_at(&mut self, position: &Position, budget: &Budget) -> Result<Option<Arc<Law>>> {
         let numbers = position.piles().count();
@@ -104,7 +118,7 @@ impl Engine for LawEngine {
             Some(lost) => {
                 Some(Found { value: if lost { Outcome::Lose } else { Outcome::Win }, basis: law.basis() })
             }
-            None => self.core.reached(position, budget)?.map(Found::computed),
+            None => self.at_rest(position, budget)?.map(Found::computed),
         })
     }
 
