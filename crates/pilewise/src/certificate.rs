@@ -4,7 +4,7 @@ use std::fmt;
 
 use pilewise_budget::Budget;
 use pilewise_proof::{Obstacle, Recurrence, Verdict, law_certificate, period_certificate};
-use pilewise_rules::{Diagnostic, Fault, Int, Period, Player, Result};
+use pilewise_rules::{Diagnostic, Fault, Player, Result};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::Sources;
@@ -41,15 +41,8 @@ fn of_period(planner: &mut Planner, budget: &Budget) -> Result<Option<String>> {
         Err(Obstacle::Stop(stop)) => return Err(stop.into()),
         Err(_) => return Ok(None),
     };
-    let mut both = Period { preperiod: Int::ZERO, period: Int::ONE };
-    for turn in [Player::First, Player::Second] {
-        let Some(own) = planner.period(measure, turn, budget)?.map(|found| found.value) else {
-            return Ok(None);
-        };
-        let period = (&both.period * &own.period).div_floor(&both.period.gcd(&own.period));
-        both = Period { preperiod: both.preperiod.max(own.preperiod), period };
-    }
-    period_certificate(&core, measure, &both, budget).map(Some)
+    let period = planner.period(measure, Player::First, budget)?;
+    period.map(|found| period_certificate(&core, measure, &found.value, budget)).transpose()
 }
 
 /// Whether a certificate holds. Its `Display` says what was proved, or where the proof fails.

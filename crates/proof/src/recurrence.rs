@@ -3,7 +3,7 @@
 use num_traits::ToPrimitive;
 use pilewise_automata::{Formula, Linear, Numeration, Solutions, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Core, Effect, Last, Measure, Move, Player, Target};
+use pilewise_rules::{Core, Effect, Last, Measure, Move, Target};
 
 use crate::{
     Clause, Obstacle, Result, Translator, check_harmless, check_has_no_draws, example, needed_numeration,
@@ -13,7 +13,7 @@ use crate::{
 const MOST_AMOUNTS: u32 = 4096;
 const LARGEST_AMOUNT: usize = 1 << 24;
 
-/// The amounts that one player may remove from a heap, by what is left of it. Heap 0 has no moves.
+/// The amounts that may be removed from a heap, by what is left of it. Heap 0 has no moves.
 #[derive(Debug, Default)]
 struct Amounts {
     nothing: Vec<usize>,
@@ -27,8 +27,7 @@ struct Amounts {
 pub struct Recurrence {
     measure: Measure,
     last: Last,
-    /// One entry, or one for each player.
-    amounts: Vec<Amounts>,
+    amounts: Amounts,
 }
 
 impl Recurrence {
@@ -39,41 +38,38 @@ impl Recurrence {
             || !rules.memories.is_empty()
             || !core.reaching.is_empty()
             || rules.once().is_some()
+            || rules.is_partisan()
         {
             return Err(no_theorem());
         }
-        let players =
-            if rules.is_partisan() { &[Player::First, Player::Second][..] } else { &[Player::First] };
-        let amounts = players.iter().map(|&player| amounts(core, player, budget)).collect::<Result<_>>()?;
+        let amounts = amounts(core, budget)?;
         let measure = if rules.has_grundy_values() { Measure::Grundy } else { Measure::Outcome };
         let this = Self { measure, last: rules.last, amounts };
         // The outcome of two heaps does not follow from their own outcomes.
         if measure == Measure::Outcome && this.splits() { Err(no_theorem()) } else { Ok(this) }
     }
 
-    /// What has the period: Grundy values if there are any, and else the outcomes for both players.
+    /// What has the period: Grundy values if there are any, and else outcomes.
     pub fn measure(&self) -> Measure {
         self.measure
     }
 
     fn splits(&self) -> bool {
-        self.amounts.iter().any(|own| !own.equal_heaps.is_empty() || !own.unequal_heaps.is_empty())
+        !self.amounts.equal_heaps.is_empty() || !self.amounts.unequal_heaps.is_empty()
     }
 
     /// Why these are not the least period and its least preperiod, if they are not.
     pub fn refute(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Option<String>, Stop> {
-        let lists = self
-            .amounts
-            .iter()
-            .flat_map(|own| [&own.nothing, &own.one_heap, &own.equal_heaps, &own.unequal_heaps]);
-        let (most, start) = (lists.flatten().copied().max().unwrap_or(0) as u128, preperiod.max(1) as u128);
+        let Amounts { nothing, one_heap, equal_heaps, unequal_heaps } = &self.amounts;
+        let most = [nothing, one_heap, equal_heaps, unequal_heaps].into_iter().flatten().max();
+        let (most, start) = (most.map_or(0, |&most| most as u128), preperiod.max(1) as u128);
         // With no splits, a value follows from the `most` before it, heap 0 apart. With them, by Guy and
         // Smith, the larger part of any later heap can gain or lose a period; the second period here keeps
         // the parts unequal when it does.
-        let tested = match &self.amounts[0] {
-            _ if !self.splits() => start + most,
-            own if own.equal_heaps == own.unequal_heaps => 2 * start + period as u128 + most,
-            _ => 2 * start + 2 * period as u128 + most,
+        let tested = match self.splits() {
+            false => start + most,
+            true if equal_heaps == unequal_heaps => 2 * start + period as u128 + most,
+            true => 2 * start + 2 * period as u128 + most,
         };
         let tested = usize::try_from(tested).map_err(|_| Stop::Memory)?;
         let count = tested.checked_add(period).ok_or(Stop::Memory)?;
@@ -92,7 +88,7 @@ impl Recurrence {
         Ok(earlier.map(|heap| format!("the period holds from heap {heap} too")))
     }
 
-    /// For each heap, its Grundy value, or a bit for each player who wins it by starting.
+    /// For each heap, its Grundy value, or else 1 if it is won.
     fn values(&self, count: usize, budget: &Budget) -> Result<Vec<u32>, Stop> {
         if self.splits() {
             budget.afford((count as f64).powi(2) / 16.0)?;
@@ -101,27 +97,23 @@ impl Recurrence {
         // `seen[value]` is the last heap with an option of that value. Its length is a power of 2.
         let mut seen = vec![usize::MAX];
         for heap in 0..count {
-            let own = &self.amounts[0];
+            let own = &self.amounts;
             meter.tick((4 + 2 * own.one_heap.len() + own.unequal_heaps.len() * heap / 4) as u64)?;
             if heap % 4096 == 0 {
                 budget.report("heaps checked", heap as u64, Some(count as u64));
             }
             values.push(match self.measure {
                 Measure::Grundy => own.least_missing(&values, &mut seen),
-                Measure::Outcome => (0..self.amounts.len())
-                    .map(|player| u32::from(self.wins(player, &values)) << player)
-                    .sum(),
+                Measure::Outcome => self.is_won(&values).into(),
             });
         }
         Ok(values)
     }
 
-    /// Whether `player` wins the heap after those in `values`.
-    fn wins(&self, player: usize, values: &[u32]) -> bool {
-        let (own, other) = (&self.amounts[player], self.amounts.len() - 1 - player);
-        let mut options = own.single_options(values.len()).peekable();
-        options.peek().is_none() && self.last == Last::Loses
-            || options.any(|left| values[left] >> other & 1 == 0)
+    /// Whether the heap after those in `values` is won.
+    fn is_won(&self, values: &[u32]) -> bool {
+        let mut options = self.amounts.single_options(values.len()).peekable();
+        options.peek().is_none() && self.last == Last::Loses || options.any(|left| values[left] == 0)
     }
 }
 
@@ -158,8 +150,8 @@ fn no_theorem() -> Obstacle {
 }
 
 /// Reads the amounts off the smallest heaps that show them, and proves that they give all the moves.
-fn amounts(core: &Core, player: Player, budget: &Budget) -> Result<Amounts> {
-    let option = options(core, player, budget)?;
+fn amounts(core: &Core, budget: &Budget) -> Result<Amounts> {
+    let option = options(core, budget)?;
     let [heap, left, right] = [0, 1, 2].map(|var| Linear::from(Var(var)));
     let removes = |amount: &Linear, least: i32, [x, y]: [i32; 2]| {
         Formula::and([amount.at_least(least), option.at(&[amount.clone() + (x + y), x.into(), y.into()])])
@@ -200,10 +192,10 @@ fn amounts(core: &Core, player: Player, budget: &Budget) -> Result<Amounts> {
     })
 }
 
-/// `player` can turn the heap `Var(0)` into `Var(1)` and `Var(2)`, in either order, with 0 for no heap.
-fn options(core: &Core, player: Player, budget: &Budget) -> Result<Formula> {
+/// A move turns the heap `Var(0)` into `Var(1)` and `Var(2)`, in either order, with 0 for no heap.
+fn options(core: &Core, budget: &Budget) -> Result<Formula> {
     let (mut translator, mut cases) = (Translator::new(3, None, budget), Vec::new());
-    for rule in core.moves.iter().filter(|rule| rule.player.is_none_or(|own| own == player)) {
+    for rule in &core.moves {
         let translate = |t: &mut Translator<'_>| {
             t.cases(&Clause::of_steps(&rule.steps), &mut |t| Ok(((), leaves(t, rule)?)))
         };

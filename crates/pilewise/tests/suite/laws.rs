@@ -45,7 +45,7 @@ fn certificates_hold_and_name_their_claim() {
     for (rules, heaps, claim) in [
         ("take 1, 2 may split", None, "the Grundy values have period 12 from heap 71 on"),
         ("take 2, 5, 7; last loses", None, "the outcomes of single heaps have period"),
-        ("first: take 1, 3; second: take 2, 3", None, "the outcomes of single heaps have period"),
+        ("first: take 1, 3; second: take 2, 3", None, "the lost positions (n, turn)"),
         ("take 1..", Some(3), "the lost positions (n1, n2, n3)"),
         ("take 1..n / 2", None, "the lost positions (n)"),
         (

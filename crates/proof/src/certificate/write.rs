@@ -57,7 +57,6 @@ pub fn law_certificate(core: &Core, law: &Law, budget: &Budget) -> Result<String
     Ok(text(&File { law: Some(claim), ..file(core, budget)? }))
 }
 
-/// For outcomes, `period` must hold for both players together.
 pub fn period_certificate(core: &Core, measure: Measure, period: &Period, budget: &Budget) -> Result<String> {
     let claim = PeriodClaim {
         of: measure.into(),
