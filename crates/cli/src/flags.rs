@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use clap::{Args, ValueEnum, ValueHint};
-use pilewise::{BigInt, Method};
+use pilewise::{BigInt, Method, Quantity};
 
 use crate::status::{Failure, Result};
 
@@ -68,6 +68,23 @@ impl From<MethodName> for Method {
             MethodName::Auto => Self::Auto,
             MethodName::Search => Self::Search,
             MethodName::Law => Self::Law,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum QuantityName {
+    Best,
+    Grundy,
+    Outcome,
+}
+
+impl From<QuantityName> for Quantity {
+    fn from(name: QuantityName) -> Self {
+        match name {
+            QuantityName::Best => Self::Best,
+            QuantityName::Grundy => Self::Grundy,
+            QuantityName::Outcome => Self::Outcome,
         }
     }
 }

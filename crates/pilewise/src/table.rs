@@ -78,7 +78,7 @@ impl Table {
         })
     }
 
-    fn quantity(&self, rules: &Rules) -> Result<Quantity, Diagnostic> {
+    pub(crate) fn quantity(&self, rules: &Rules) -> Result<Quantity, Diagnostic> {
         let has = |quantity: &Quantity| match quantity {
             Quantity::Best => rules.goal.is_some() || rules.is_scored(),
             Quantity::Grundy => rules.has_grundy_values(),
@@ -166,7 +166,7 @@ impl Solver {
             let by_antidiagonals = table.by_antidiagonals && corner.len() == 2;
             let turn = session.starter;
             let planner = session.planner(&[], budget)?;
-            let mut walk = Walk { planner, budget, turn, corner, by_antidiagonals, done: 0 };
+            let mut walk = Walk { by_antidiagonals, ..Walk::new(planner, budget, turn, corner, &[]) };
             match walk.over(quantity, &mut visit) {
                 // Only play shows that a position can repeat, which rules out Grundy values. Any
                 // other mistake comes up again among the outcomes.
@@ -181,18 +181,34 @@ impl Solver {
     }
 }
 
-struct Walk<'a> {
+pub(crate) struct Walk<'a> {
     planner: &'a mut Planner,
     budget: &'a Budget,
     turn: Player,
     corner: Vec<u64>,
+    /// Further piles, which stay as they are. Each fits an `i64`.
+    rest: &'a [u64],
     by_antidiagonals: bool,
     /// How many values were handed over.
     done: u64,
 }
 
-impl Walk<'_> {
-    fn over(&mut self, quantity: Quantity, visit: &mut dyn FnMut(Run) -> ControlFlow<()>) -> Result<Basis> {
+impl<'a> Walk<'a> {
+    pub fn new(
+        planner: &'a mut Planner,
+        budget: &'a Budget,
+        turn: Player,
+        corner: Vec<u64>,
+        rest: &'a [u64],
+    ) -> Self {
+        Self { planner, budget, turn, corner, rest, by_antidiagonals: false, done: 0 }
+    }
+
+    pub fn over(
+        &mut self,
+        quantity: Quantity,
+        visit: &mut dyn FnMut(Run) -> ControlFlow<()>,
+    ) -> Result<Basis> {
         let measure = match quantity {
             Quantity::Grundy => Some(Measure::Grundy),
             Quantity::Outcome => Some(Measure::Outcome),
@@ -206,22 +222,26 @@ impl Walk<'_> {
         let cells = rows * (last as f64 + 1.0);
         // This also keeps every pile within an `i64`.
         self.budget.afford(4.0 * cells)?;
+        let whole_corner = [&self.corner[..], self.rest].concat();
         if let Some(measure) = measure {
-            self.planner.prepare(measure, &self.corner, self.turn, self.budget)?;
+            self.planner.prepare(measure, &whole_corner, self.turn, self.budget)?;
         }
         let (mut basis, mut values) = (Basis::Computed, Vec::new());
         if quantity == Quantity::Grundy && !self.by_antidiagonals {
             // The corner reaches the most positions, so a loop shows here, before any run is out.
-            let corner: Numbers = self.corner.iter().map(|pile| Int::new(*pile as i64)).collect();
+            let corner: Numbers = whole_corner.iter().map(|pile| Int::new(*pile as i64)).collect();
             let position = self.planner.core().start(&corner, &[], self.turn, self.budget)?;
             self.planner.grundy(&position, self.budget)?;
         }
         for row in 0..=last_row {
             let length = if self.by_antidiagonals { row } else { last } + 1;
             for offset in (0..length).step_by(LONGEST_RUN as usize) {
-                let piles = self.piles(row as i64, offset as i64..length.min(offset + LONGEST_RUN) as i64);
+                let mut piles =
+                    self.piles(row as i64, offset as i64..length.min(offset + LONGEST_RUN) as i64);
+                let lanes = piles[0].len();
+                piles.extend(self.rest.iter().map(|&pile| vec![pile as i64; lanes]));
                 let piles: Vec<&[i64]> = piles.iter().map(Vec::as_slice).collect();
-                values.resize(piles[0].len(), 0);
+                values.resize(lanes, 0);
                 basis = basis.max(match measure {
                     Some(measure) => {
                         self.planner.column(measure, &piles, self.turn, &mut values, self.budget)?.basis

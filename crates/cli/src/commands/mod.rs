@@ -5,6 +5,8 @@ mod batch;
 mod completions;
 mod games;
 mod man;
+mod play;
+mod plot;
 mod solve;
 mod table;
 mod verify;
@@ -36,6 +38,8 @@ pub enum Command {
     Verify(verify::Args),
     Table(table::Args),
     Batch(batch::Args),
+    Plot(plot::Args),
+    Play(play::Args),
     Games(games::Args),
     Completions(completions::Args),
     Man(man::Args),
@@ -49,6 +53,8 @@ impl Command {
             Self::Verify(args) => args.run(context),
             Self::Table(args) => args.run(context),
             Self::Batch(args) => args.run(context),
+            Self::Plot(args) => args.run(context),
+            Self::Play(args) => args.run(context),
             Self::Games(args) => args.run(),
             Self::Completions(args) => args.run(),
             Self::Man(args) => args.run(),

@@ -7,7 +7,7 @@ mod columns;
 mod enumerate;
 mod extent;
 mod periodic;
-mod periods;
+pub(crate) mod periods;
 mod queries;
 mod stripes;
 

@@ -6,4 +6,6 @@ mod corpus;
 mod forms;
 mod laws;
 mod naive;
+mod play;
+mod plot;
 mod random_rules;

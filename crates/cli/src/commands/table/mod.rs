@@ -6,12 +6,11 @@ mod sheet;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use pilewise::{Quantity, Solver, Table};
+use pilewise::{Solver, Table};
 
 use self::sheet::{Format, Sheet};
 use crate::context::Context;
-use crate::flags::{GameArgs, SolverArgs};
+use crate::flags::{GameArgs, QuantityName, SolverArgs};
 use crate::status::{Result, Status};
 use crate::{console, flags};
 
@@ -46,13 +45,6 @@ pub struct Args {
     solver: SolverArgs,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum QuantityName {
-    Best,
-    Grundy,
-    Outcome,
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result {
         let game = self.game.load()?;
@@ -62,11 +54,7 @@ impl Args {
         let corner = flags::corner(&self.to)?;
         let mut table = Table::to(&corner);
         if let Some(name) = self.of {
-            table = table.of(match name {
-                QuantityName::Best => Quantity::Best,
-                QuantityName::Grundy => Quantity::Grundy,
-                QuantityName::Outcome => Quantity::Outcome,
-            });
+            table = table.of(name.into());
         }
         if format == Format::Bfile {
             table = table.by_antidiagonals();

@@ -1,0 +1,121 @@
+//! The legal moves that lead to given piles, and a sample of all the legal moves.
+
+use std::ops::ControlFlow;
+
+use pilewise_budget::Budget;
+use pilewise_rules::{Core, Effect, Int, Move, Part, Position, Result, Successor, Target};
+
+use super::pin;
+
+/// No more moves than these are told apart among those that leave the same piles.
+const MOST_ALIKE: usize = 20;
+
+/// The moves that leave these piles. They differ in a memory, a score or an amount used. Heaps may
+/// come in any order, and empty ones may be left out.
+pub(super) fn moves_to(
+    core: &Core,
+    from: &Position,
+    piles: &[Int],
+    budget: &Budget,
+) -> Result<Vec<Successor>> {
+    let mut found = Vec::new();
+    for (index, part) in from.parts.iter().enumerate() {
+        let Some(wanted) = replacement(core, from, index, piles) else { continue };
+        for rule in &core.moves {
+            for next in moves_of_part(core, rule, part, from, &wanted, budget)? {
+                let mut parts = from.parts.clone();
+                parts.remove(index);
+                parts.insert_many(index, next.position.parts);
+                found.push(Successor { position: Position { parts, ..next.position }, part: index, ..next });
+            }
+        }
+    }
+    if found.iter().any(|next| next.position.piles().eq(piles)) {
+        found.retain(|next| next.position.piles().eq(piles));
+    }
+    Ok(distinct(found))
+}
+
+/// The first `most` different moves, or all if there are fewer.
+pub(super) fn sample(core: &Core, from: &Position, most: usize, budget: &Budget) -> Result<Vec<Successor>> {
+    let mut moves: Vec<Successor> = Vec::new();
+    if most > 0 && !core.is_over(from, budget)? {
+        core.successors(from, budget, &mut |next| {
+            if !moves.iter().any(|known| is_same(known, &next)) {
+                moves.push(next);
+            }
+            Ok(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+    }
+    Ok(moves)
+}
+
+/// Keeps the first of the moves that come to the same.
+pub(super) fn distinct(moves: Vec<Successor>) -> Vec<Successor> {
+    let mut kept: Vec<Successor> = Vec::new();
+    for next in moves {
+        if kept.len() < MOST_ALIKE && !kept.iter().any(|known| is_same(known, &next)) {
+            kept.push(next);
+        }
+    }
+    kept
+}
+
+pub(super) fn is_same(a: &Successor, b: &Successor) -> bool {
+    fn sorted(next: &Successor) -> Vec<&Part> {
+        let mut parts: Vec<&Part> = next.position.parts.iter().collect();
+        parts.sort_unstable();
+        parts
+    }
+    a.score == b.score && sorted(a) == sorted(b)
+}
+
+/// What the part at `index` must become, if a move on it can leave `piles`.
+fn replacement(core: &Core, from: &Position, index: usize, piles: &[Int]) -> Option<Vec<Int>> {
+    if !core.rules.is_one_pile() {
+        return Some(piles.to_vec());
+    }
+    let mut rest = heaps(piles);
+    for (_, heap) in from.piles().enumerate().filter(|(other, heap)| *other != index && !heap.is_zero()) {
+        rest.remove(rest.binary_search(heap).ok()?);
+    }
+    Some(rest)
+}
+
+/// Those that are not empty, ascending.
+fn heaps<'a>(piles: impl IntoIterator<Item = &'a Int>) -> Vec<Int> {
+    let mut heaps: Vec<Int> = piles.into_iter().filter(|heap| !heap.is_zero()).cloned().collect();
+    heaps.sort_unstable();
+    heaps
+}
+
+/// The moves of one rule, played on `part` alone, that turn it into `wanted`.
+fn moves_of_part(
+    core: &Core,
+    rule: &Move,
+    part: &Part,
+    from: &Position,
+    wanted: &[Int],
+    budget: &Budget,
+) -> Result<Vec<Successor>> {
+    let alone = Position { parts: [part.clone()].into(), turn: from.turn };
+    let narrow = Core { moves: pin::narrowed(rule, part, wanted, budget)?, ..core.clone() };
+    let sets_memory = matches!(&rule.effect, Effect::Assign(all)
+        if all.iter().any(|(target, _)| matches!(target, Target::Memory(_))));
+    let most = match rule.effect {
+        Effect::Assign(_) if !sets_memory && rule.score.is_none() && rule.spends.is_none() => 1,
+        _ => MOST_ALIKE,
+    };
+    let mut found: Vec<Successor> = Vec::new();
+    narrow.successors(&alone, budget, &mut |next| {
+        let fits = match core.rules.is_one_pile() {
+            true => heaps(next.position.piles()) == wanted,
+            false => next.position.piles().eq(wanted),
+        };
+        if fits && !found.contains(&next) {
+            found.push(next);
+        }
+        Ok(if found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(found)
+}
