@@ -63,7 +63,7 @@ fn every_legal_move_can_be_typed_and_no_other() {
 #[test]
 fn checking_a_move_takes_little_work_at_any_size() {
     let cases: [(&str, &[i64], &str, &str); 9] = [
-        ("take 1..", &[1 << 60, 1 << 59], "2^59 2^59", "2^59 7^9"),
+        ("take 1..", &[1 << 60, 1 << 59], "2^59 2^59", "5 7^9"),
         ("take primes", &[1 << 60], "take 10^9 + 7", "take 10^9 + 8"),
         (AWKWARD[0], &[1 << 60], "take 10^18", "take 10^17"),
         (AWKWARD[2], &[1 << 60], "take 2^59", "take 3^30"),
