@@ -74,7 +74,7 @@ fn dots(sampler: &mut Sampler, chart: &mut Chart) -> Result<()> {
         let x = frame.x + frame.width * chart.across.middle(heap as i64);
         kinds[kind].1.push((x, frame.y + frame.height * (1.0 - chart.up.middle(value))));
     })?;
-    let radius = (0.55 * frame.width / sampler.side as f64).clamp(1.6, 4.5);
+    let radius = (0.75 * frame.width / sampler.side as f64).clamp(1.6, 4.5);
     for ((paint, text), centres) in kinds.into_iter().filter(|(_, centres)| !centres.is_empty()) {
         chart.marks.push(Shape::Dots { centres, radius, paint });
         chart.legend.push(Key::Swatch(paint, text.into()));
