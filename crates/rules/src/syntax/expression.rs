@@ -4,7 +4,7 @@ use super::ast::{Node, NodeKind, Relation};
 use super::parser::{CLAUSE_WORDS, Parser};
 use super::token::{Kind, Token};
 use super::{Parsed, RESERVED, excerpt, mistake};
-use crate::{Arith, Compare, Diagnostic, Int, Logic};
+use crate::{Arith, Compare, Diagnostic, Int, Logic, Origin, Span};
 
 /// From loosest to tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -171,12 +171,24 @@ impl Parser<'_> {
     /// `2/3 * n` and `n ** (1/2)` have one meaning, but it is seldom the one that was wanted.
     #[inline(never)]
     fn warn_of_fraction(&mut self, sides: [&Node; 2]) {
-        if let Some(span) = sides.into_iter().find(|side| side.is_fraction()).map(|side| side.span)
-            && self.warnings.is_empty()
-        {
+        if let Some(span) = sides.into_iter().find(|side| side.is_fraction()).map(|side| side.span) {
             let message = format!("`{}` is rounded down before it is used", excerpt(span, self.text));
             let help = "divide last, as in `2*n / 3`; a square root is `isqrt(n)`";
-            self.warnings.push(Diagnostic::new(message).at(span).help(help));
+            self.warn(Diagnostic::new(message).at(span).help(help));
+        }
+    }
+
+    /// In rules, `3..1` would take moves away unnoticed.
+    #[inline(never)]
+    fn warn_of_empty_range(&mut self, from: &Node, to: Option<&Node>, span: Span) {
+        if let Some((first, last)) = from.as_number().zip(to.and_then(Node::as_number))
+            && first > last
+            && span.origin == Origin::Rules
+        {
+            let message = format!("`{}` is empty", excerpt(span, self.text));
+            self.warn(
+                Diagnostic::new(message).at(span).help("ranges go upwards, so put the smaller end first"),
+            );
         }
     }
 
@@ -184,6 +196,7 @@ impl Parser<'_> {
         let to = if self.at_upper_end()? { Some(self.climb(Level::Xor)?.into()) } else { None };
         let step = if self.eat("by") { Some(self.climb(Level::Xor)?.into()) } else { None };
         let span = self.since(from.span);
+        self.warn_of_empty_range(&from, to.as_deref(), span);
         Ok(Node::new(NodeKind::Range { from: from.into(), to, step }, span))
     }
 
@@ -201,7 +214,7 @@ impl Parser<'_> {
         if token.depth > 0 || !self.declared.contains(&word) {
             return Ok(matches!(word, "-" | "+") || self.is_value(token));
         }
-        let in_rules = token.span.origin == crate::Origin::Rules;
+        let in_rules = token.span.origin == Origin::Rules;
         if in_rules
             && (matches!(word, "once" | "wins" | "loses" | "draws") || (word == "score" && next.key == "-"))
         {

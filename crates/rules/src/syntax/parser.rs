@@ -114,6 +114,13 @@ impl<'a> Parser<'a> {
         }
     }
 
+    /// A few are enough: each one quotes its line.
+    pub(super) fn warn(&mut self, warning: Diagnostic) {
+        if self.warnings.len() < 5 {
+            self.warnings.push(warning);
+        }
+    }
+
     pub(super) fn skip_breaks(&mut self) {
         while self.peek().kind == Kind::Break {
             self.at += 1;

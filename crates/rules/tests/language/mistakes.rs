@@ -61,6 +61,12 @@ fn a_fraction_that_is_rounded_too_early_warns() {
 }
 
 #[test]
+fn a_range_with_its_ends_swapped_warns() {
+    assert_eq!(parse_rules("take 3..1").unwrap().warnings[0].message, "`3..1` is empty");
+    assert_eq!(parse_rules("take 3..3, 3..n").unwrap().warnings, []);
+}
+
+#[test]
 fn columns_clash_as_binders_do() {
     let rules = parse_rules("param k = 1; memory p = 0; move n -= k, p = n").unwrap();
     let message = |names: &[&str], question| {
