@@ -9,3 +9,4 @@ mod naive;
 mod play;
 mod plot;
 mod random_rules;
+mod search;

@@ -28,6 +28,7 @@ struct Writer {
     is_partisan: bool,
     /// Whether to keep to the moves that the special engines know.
     is_simple: bool,
+    names: usize,
 }
 
 pub fn random_rules(seed: u64) -> (String, Shape) {
@@ -56,7 +57,7 @@ pub fn random_rules(seed: u64) -> (String, Shape) {
     let is_simple = rng.u8(..3) == 0;
     let (has_memory, has_params) = (!is_simple && rng.u8(..4) == 0, rng.u8(..4) == 0);
     let is_partisan = ending != Ending::Goal && rng.u8(..5) == 0;
-    (Writer { rng, shape, ending, has_memory, has_params, is_partisan, is_simple }.rules(), shape)
+    (Writer { rng, shape, ending, has_memory, has_params, is_partisan, is_simple, names: 0 }.rules(), shape)
 }
 
 impl Writer {
@@ -65,12 +66,15 @@ impl Writer {
     }
 
     /// Picks a template, and fills it in: `#` is a digit from 1 to 4, `$` a pile, `&` another pile,
-    /// `@` a number of the position, `?` a condition and `~` a set of amounts.
+    /// `@` a number of the position, `?` a condition, `~` a set of amounts and `Y` a fresh name.
     fn write(&mut self, templates: &[&str]) -> String {
         let template = self.rng.choice(templates).unwrap();
         let (pile, other) = self.two_piles();
+        self.names += 1;
+        let name = format!("y{}", self.names);
         let fill = |symbol| match symbol {
             '#' => self.rng.u8(1..=4).to_string(),
+            'Y' => name.clone(),
             '$' => pile.into(),
             '&' => other.into(),
             '@' => self.number(),
@@ -112,13 +116,13 @@ impl Writer {
                 "(sum d in digits(#*$, 3))",
                 "size(divisors($))",
                 "(#, $, @)[2]",
-                "(count y in 1..$ where y % 2 == @ % 2)",
-                "(largest y*# - y*y for y in 0..$)",
-                "max(list y % 3 for y in 0..$)",
+                "(count Y in 1..$ where Y % 2 == @ % 2)",
+                "(largest Y*# - Y*Y for Y in 0..$)",
+                "max(list Y % 3 for Y in 0..$)",
                 "($ * 10^18 * 64 / 2^66)",
                 "(2^(60 + $ % 9) % 7)",
                 "size({$, #, &})",
-                "(smallest y in 0..60 where 2*y >= $ % 9)",
+                "(smallest Y in 0..60 where 2*Y >= $ % 9)",
             ]),
         }
     }
@@ -139,7 +143,7 @@ impl Writer {
                 "# in divisors($)",
                 "($, #) in {(3, 1), (4, 2), (2, 2)}",
                 "@ in multiples(#)",
-                "(check y < 7 for y in ($, @))",
+                "(check Y < 7 for Y in ($, @))",
             ]),
         }
     }
@@ -155,9 +159,9 @@ impl Writer {
                 "#..$ - 1",
                 "multiples($ + 1)",
                 "powers($ + 2)",
-                "(list y % 4 for y in 1..$)",
-                "(list y for y in divisors($))",
-                "(list y + x for y in digits($), x in {$, #})",
+                "(list Y % 4 for Y in 1..$)",
+                "(list Y for Y in divisors($))",
+                "(list Y + v for Y in digits($), v in {$, #})",
                 "digits($, 3)",
             ]),
             _ => self.write(&[
@@ -208,7 +212,7 @@ impl Writer {
         }
         let shape = self.shape;
         match shape {
-            Shape::Heaps if self.is_simple => self.write(&["split", "split unequal", "leave i, n - i - # for i in 0..n", "move n -= k for k in ~"]),
+            Shape::Heaps if self.is_simple => self.write(&["split", "split unequal", "leave i, n - i - # for i in 0..n", "leave q for q in partitions(n) if size(q) == 1 + #", "leave q for q in {(0, n - 2), (1, n / 2)} if n > 2", "move n -= k for k in ~"]),
             Shape::Heaps if self.one_in(2) => self.write(&[
                 "split", "split unequal", "leave i, n - i for i in 1..n - 1", "leave n / 2, n / 3 if n > #", "leave {} if n == #",
                 "leave q for q in partitions(n) if 2 <= size(q) <= 3", "leave 1..n - 1 if 1 < n < 5", "leave n - #",
@@ -217,7 +221,7 @@ impl Writer {
                 "move h[i] -= k for i in 1..size(h), k in 1..", "move h[i] -= k, h[i - 1] += k for i in 2..size(h), k in 1..#",
                 "move h = (list x - 1 for x in h where x > 1) if size(h) > 0", "move h[i] = 0 for i in 1..size(h) if h[i] == max(h) > 0",
                 "move h[i] = h[j], h[j] = h[i] for i in 1..size(h), j in i + 1..size(h) if h[i] > h[j] - # / 4",
-                "add 1 if (sum x in h) < #", "move h[i] /= 2 for i in 1..size(h) if h[i] > 0", "take x for x in h",
+                "add 1 if (sum x in h) < #", "move h[i] /= 2 for i in 1..size(h) if h[i] > 0", "take w for w in h",
             ]),
             Shape::Piles(2..) if self.one_in(2) => self.write(&[
                 "move $ -= #*k, & += k for k in 1..", "move $ -= k, & -= j for k in 0..#, j in 0.. if k + j > 0", "add 1 to $ if $ < #",
@@ -225,7 +229,7 @@ impl Writer {
                 "move $ -= k, & -= j for k in 1..5, j in 1..5 if k - j < # and 2*j <= k + #",
             ]),
             _ => self.write(&[
-                "move $ -= k for k in ~ if k > 0", "take k + j for k in (list y + x for y in 1..2, x in 0..#), j in {0, $}", "move $ /= 2 if $ > 0", "move $ *= 2 if 0 < $ < 5", "move $ += # if $ < 6", "move $ = @ % 7",
+                "move $ -= k for k in ~ if k > 0", "take k + j for k in (list Y + x for Y in 1..2, x in 0..#), j in {0, $}", "move $ /= 2 if $ > 0", "move $ *= 2 if 0 < $ < 5", "move $ += # if $ < 6", "move $ = @ % 7",
                 "move $ = k for k in 0..$ - 1 if (k + @) % 3 != 0", "take q - 1 for q in primes", "move $ -= k*k for k in 1..",
                 "move $ -= k for k in 1..$ if $ % k == 0", "move $ = $ if $ == #", "add 1, # if TOTAL < 7", "move $ -= k for k in 1.. if #*k <= $ + #",
             ]).replace("TOTAL", self.total()),

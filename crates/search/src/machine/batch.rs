@@ -8,6 +8,10 @@ pub(super) const LONG: u64 = 1 << 20;
 /// The work of finding a successor in a memo.
 const MOVE_COST: u64 = 8;
 
+/// A key is copied several times on its way, so there must be room for one wider than this.
+const WIDE: usize = 1 << 12;
+const BYTES_PER_WORD: u64 = 96;
+
 /// The values of k in a fan.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Amounts {
@@ -93,6 +97,9 @@ impl Batch {
         for fan in self.fans.iter().rev() {
             if fan.count > LONG {
                 meter.budget().afford(fan.count as f64 * MOVE_COST as f64)?;
+            }
+            if fan.width > WIDE {
+                meter.budget().lease(BYTES_PER_WORD * fan.width as u64)?;
             }
             let mut change = |k| {
                 let pairs = self.successor(fan, k, room).iter().zip(key);

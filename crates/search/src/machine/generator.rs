@@ -4,9 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use pilewise_budget::{Budget, Meter};
-use pilewise_rules::{Core, Effect, Evaluator, Expr, Int, Last, Objective, Outcome, Player, Result, Span};
+use pilewise_rules::{
+    Core, Effect, Evaluator, Expr, Int, Last, Objective, Outcome, Player, Result, Span, Type,
+};
 
-use super::compile::{Compiler, is_number, size};
+use super::compile::{Compiler, size};
 use super::divisors::Divisors;
 use super::rule::Rule;
 use super::state::Machine;
@@ -91,7 +93,7 @@ impl Generator {
             paid: 0,
             stop: None,
         };
-        let splits = core.moves.iter().any(|rule| matches!(&rule.effect, Effect::Leave(items) if items.len() != 1 || !items.iter().all(is_number)));
+        let splits = core.moves.iter().any(|rule| matches!(&rule.effect, Effect::Leave(items) if !matches!(&items[..], [only] if only.ty == Type::Number)));
         Ok(Self { core, rules, endings, objective, openings, cost, splits, machine })
     }
 

@@ -1,10 +1,9 @@
 //! One word for any integer, and one for any set of used amounts.
 
-use std::hash::Hash;
-use std::sync::Arc;
+use std::hash::{BuildHasher, Hash};
 
 use pilewise_rules::Int;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// Words from here up stand for themselves. Those below are marks, or index a wide number.
 pub(crate) const LEAST_PLAIN: i64 = -(1 << 62);
@@ -15,28 +14,32 @@ const FIRST_WIDE: i64 = i64::MIN + 3;
 /// The first amounts that are met get a bit each.
 const MASK_BITS: usize = 63;
 /// What an entry costs in a list and a map, both with room to grow.
-const ENTRY_BYTES: u64 = 160;
+const ENTRY_BYTES: u64 = 200;
 
 /// Gives equal things equal indices.
-struct Pool<T: ?Sized> {
-    items: Vec<Arc<T>>,
-    indices: FxHashMap<Arc<T>, i64>,
+#[derive(Default)]
+struct Pool<T> {
+    items: Vec<T>,
+    /// By the hash, or by the next free number after it. Growth then never has to read the items,
+    /// which would hold up a stop for seconds.
+    indices: FxHashMap<u64, usize>,
     bytes: u64,
 }
 
-impl<T: ?Sized> Default for Pool<T> {
-    fn default() -> Self {
-        Self { items: Vec::new(), indices: FxHashMap::default(), bytes: 0 }
-    }
-}
-
-impl<T: ?Sized + Hash + Eq> Pool<T> {
-    fn index(&mut self, item: Arc<T>, bytes: u64) -> i64 {
-        *self.indices.entry(item).or_insert_with_key(|item| {
-            self.items.push(item.clone());
-            self.bytes += ENTRY_BYTES + bytes;
-            self.items.len() as i64 - 1
-        })
+impl<T: Hash + Eq> Pool<T> {
+    fn index(&mut self, item: T, bytes: u64) -> i64 {
+        let mut hash = FxBuildHasher.hash_one(&item);
+        loop {
+            let index = *self.indices.entry(hash).or_insert(self.items.len());
+            if index == self.items.len() {
+                self.items.push(item);
+                self.bytes += ENTRY_BYTES + bytes;
+            } else if self.items[index] != item {
+                hash = hash.wrapping_add(1);
+                continue;
+            }
+            return index as i64;
+        }
     }
 }
 
@@ -46,7 +49,7 @@ pub(crate) struct Words {
     /// The amount of each bit. A set with any other amount is a negative word, and indexes `sets`.
     amounts: Vec<Int>,
     bits: FxHashMap<i64, u32>,
-    sets: Pool<[Int]>,
+    sets: Pool<Box<[Int]>>,
 }
 
 impl Words {
@@ -57,7 +60,7 @@ impl Words {
     pub fn word(&mut self, number: &Int) -> i64 {
         match number.to_i64() {
             Some(word @ LEAST_PLAIN..) => word,
-            _ => FIRST_WIDE + self.wide.index(Arc::new(number.clone()), number.bits() / 8),
+            _ => FIRST_WIDE + self.wide.index(number.clone(), number.bits() / 8),
         }
     }
 
@@ -65,7 +68,7 @@ impl Words {
         if word >= LEAST_PLAIN {
             Int::new(word)
         } else {
-            Int::clone(&self.wide.items[(word - FIRST_WIDE) as usize])
+            self.wide.items[(word - FIRST_WIDE) as usize].clone()
         }
     }
 
