@@ -53,7 +53,7 @@ struct Step {
     to: Vec<String>,
 }
 
-fn as_text<S: serde::Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn as_text<S: serde::Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(basis)
 }
 

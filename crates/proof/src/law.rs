@@ -77,7 +77,7 @@ impl Law {
     }
 
     /// For a position whose piles are not negative: that it is lost, and that the law says nothing of it.
-    fn lost_and_unknown(&self, coordinates: &[Linear]) -> (Formula, Formula) {
+    pub fn lost_and_unknown(&self, coordinates: &[Linear]) -> (Formula, Formula) {
         let piles = self.layout.piles();
         let is_race = self.chart.axes[..piles].iter().any(|axis| *axis != Axis::NATURAL);
         let (lost, off_chart) = (self.lost_on_chart(coordinates), !self.chart.covers(coordinates));

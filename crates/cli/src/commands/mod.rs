@@ -3,6 +3,7 @@
 mod ask;
 mod batch;
 mod completions;
+mod explain;
 mod games;
 mod man;
 mod play;
@@ -35,6 +36,7 @@ pub struct Cli {
 pub enum Command {
     Ask(ask::Args),
     Solve(solve::Args),
+    Explain(explain::Args),
     Verify(verify::Args),
     Table(table::Args),
     Batch(batch::Args),
@@ -50,6 +52,7 @@ impl Command {
         match self {
             Self::Ask(args) => args.run(context),
             Self::Solve(args) => args.run(context),
+            Self::Explain(args) => args.run(context),
             Self::Verify(args) => args.run(context),
             Self::Table(args) => args.run(context),
             Self::Batch(args) => args.run(context),

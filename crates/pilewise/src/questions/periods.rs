@@ -69,7 +69,7 @@ fn from_law(
 
 /// The least period of the second half, if it comes twice there, and how far back it holds. Any
 /// true period divides one that holds for ever, so it would show in that half too.
-fn apparent_period(values: &[i64]) -> Option<(usize, usize)> {
+pub(crate) fn apparent_period(values: &[i64]) -> Option<(usize, usize)> {
     let tail = &values[values.len() / 2..];
     // The longest proper border of each prefix, as in Knuth–Morris–Pratt.
     let mut borders = vec![0; tail.len()];

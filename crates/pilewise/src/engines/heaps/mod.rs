@@ -60,6 +60,11 @@ impl HeapEngine {
         !self.misere || self.is_subtraction
     }
 
+    /// The amounts, if a move takes any amount of one range.
+    pub fn interval(&self) -> Option<&Interval> {
+        self.interval.as_ref()
+    }
+
     /// Whether this question is best answered from the outcomes of single heaps.
     fn uses_outcomes(&self, measure: Measure, heaps: usize, count: u64) -> bool {
         let has_values = self.tables.sequence.as_ref().is_some_and(|known| known.get(count - 1).is_some());

@@ -1,0 +1,96 @@
+//! `pilewise explain`.
+
+use std::path::{Path, PathBuf};
+
+use pilewise::Language;
+
+use crate::console;
+use crate::context::Context;
+use crate::flags::{GameArgs, SolverArgs};
+use crate::status::{Failure, Result, Status};
+
+/// Find the law of a game, and give it with the strategy and the proof
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  pilewise explain 'take 1 or 4'
+  pilewise explain nim --heaps 3 --code python
+
+If no law turns up in a few seconds, it explains what was computed. With --method law it looks
+until --timeout, and then fails.")]
+pub struct Args {
+    #[command(flatten)]
+    game: GameArgs,
+
+    /// How many heaps there are [default: 1], or how long a row is [default: 3]
+    #[arg(long, value_name = "K")]
+    heaps: Option<usize>,
+
+    /// How to set the explanation
+    #[arg(long, value_enum, default_value_t = Format::Text, group = "output")]
+    format: Format,
+
+    /// Print only a function `lose` that takes the piles
+    #[arg(long, value_enum, value_name = "LANGUAGE", group = "output")]
+    code: Option<Code>,
+
+    /// Print one JSON object
+    #[arg(long, group = "output")]
+    json: bool,
+
+    /// Also write a proof that `pilewise verify` checks
+    #[arg(long, value_name = "FILE")]
+    certificate: Option<PathBuf>,
+
+    /// Also write the proof of a linear formula in SMT-LIB, on which a solver prints `unsat`
+    #[arg(long, value_name = "FILE")]
+    smt: Option<PathBuf>,
+
+    #[command(flatten)]
+    solver: SolverArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Code {
+    #[value(alias = "py")]
+    Python,
+    #[value(alias = "c++")]
+    Cpp,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result {
+        let solver = context.solver(self.game.load()?, &self.solver);
+        let explanation = solver.explain(self.heaps)?;
+        // The files come first, since a reader of the output may close it early. One that can't be
+        // made does not cost the user the rest.
+        let certificate = self.certificate.map(|path| {
+            let is_row = self.heaps.is_none() && explanation.piles().len() > 1;
+            write(&path, solver.certificate(self.heaps.or(is_row.then(|| explanation.piles().len()))))
+        });
+        let smt = self.smt.map(|path| write(&path, explanation.smt()));
+        match (self.code, self.format) {
+            (Some(Code::Python), _) => console::print(explanation.code(Language::Python)?)?,
+            (Some(Code::Cpp), _) => console::print(explanation.code(Language::Cpp)?)?,
+            (None, Format::Markdown) => console::print(explanation.markdown())?,
+            (None, Format::Latex) => console::print(explanation.latex())?,
+            (None, Format::Text) => console::show(&explanation, self.json)?,
+        }
+        console::tell_basis(explanation.basis());
+        certificate.into_iter().chain(smt).collect::<Result<()>>()?;
+        Ok(Status::Answered)
+    }
+}
+
+fn write(path: &Path, text: std::result::Result<String, pilewise::Error>) -> Result<()> {
+    std::fs::write(path, text?).map_err(|error| Failure::file("write", path, &error))
+}

@@ -1,0 +1,126 @@
+//! The search for the simplest condition that fits some labelled positions. It proves nothing.
+
+mod periodic;
+mod pool;
+mod search;
+mod vocabulary;
+
+pub(super) use periodic::periodic;
+use periodic::seeming_period;
+use pilewise_budget::{Budget, Stop};
+use pilewise_rules::Int;
+pub(super) use vocabulary::Vocabulary;
+
+use super::condition::Condition;
+use super::{Step, optional};
+
+/// How often a condition that fails its proof is tried again with the counterexample.
+const MOST_ROUNDS: usize = 6;
+
+pub(super) type Point = Vec<Int>;
+pub(super) type Example = (Point, bool);
+
+/// How far [`describe`] goes.
+#[derive(Clone, Copy)]
+pub(super) struct Reach {
+    /// How many single heaps are looked at for a period.
+    pub heaps: usize,
+    pub periodic_cost: usize,
+    pub cost: usize,
+}
+
+impl Reach {
+    /// A proof guards against a chance fit, so the only limit is what a reader will bear.
+    pub const PROVABLE: Self = Self { heaps: 1 << 13, periodic_cost: 600, cost: 50 };
+}
+
+/// A condition that gives each example its label, and costs less than `bound`.
+pub(super) fn fit(
+    words: &Vocabulary,
+    examples: &[Example],
+    bound: usize,
+    budget: &Budget,
+) -> Result<Option<Condition>, Stop> {
+    let pool = pool::Pool::new(words, examples, budget)?;
+    Ok(search::simplest(&pool, bound, budget)?.map(|condition| pruned(condition, examples)))
+}
+
+/// The simplest condition for the set that `is_member` tells, among those that `refute` lets stand.
+pub(super) fn describe(
+    words: &Vocabulary,
+    sample: Vec<Point>,
+    is_member: impl Fn(&[Int]) -> bool,
+    refute: impl Fn(&Condition) -> Step<Option<Point>>,
+    reach: Reach,
+    budget: &Budget,
+) -> Step<Option<Condition>> {
+    let mut periodic = None;
+    if words.coordinates == 1 {
+        budget.spend(100 * reach.heaps as u64)?;
+        let members = Vec::from_iter((0..reach.heaps).map(|heap| is_member(&[heap.into()])));
+        if let Some(condition) =
+            seeming_period(&members).filter(|condition| condition.cost() < reach.periodic_cost)
+            && optional(refute(&condition).map(Some))? == Some(None)
+        {
+            periodic = Some(condition);
+        }
+    }
+    if periodic.is_some() && words.goals.is_empty() {
+        return Ok(periodic);
+    }
+    let mut examples = Vec::from_iter(sample.into_iter().map(|point| (point.clone(), is_member(&point))));
+    let bound = periodic.as_ref().map_or(reach.cost, |periodic| periodic.cost().min(reach.cost));
+    for _ in 0..MOST_ROUNDS {
+        let Some(condition) = fit(words, &examples, bound, budget)? else { break };
+        let Some(point) = refute(&condition)? else { return Ok(Some(condition)) };
+        let label = !condition.holds(&point);
+        examples.push((point, label));
+    }
+    Ok(periodic)
+}
+
+/// Every way to pick one value from each axis, in lexicographic order.
+pub(super) fn grid(axes: &[Vec<Int>]) -> Vec<Point> {
+    axes.iter().fold(vec![Vec::new()], |points, axis| {
+        let longer = |point: &Point| {
+            Vec::from_iter(axis.iter().map(|value| [&point[..], std::slice::from_ref(value)].concat()))
+        };
+        points.iter().flat_map(longer).collect()
+    })
+}
+
+/// The side of a cube of about `points` points.
+pub(super) fn side(points: usize, dimensions: usize) -> usize {
+    (1usize..).take_while(|side| side.saturating_pow(dimensions.max(1) as u32) <= points).last().unwrap_or(1)
+}
+
+/// Drops each part that the examples don't call for.
+fn pruned(mut condition: Condition, examples: &[Example]) -> Condition {
+    let fits = |shorter: &Condition| examples.iter().all(|(point, label)| shorter.holds(point) == *label);
+    while let Some(shorter) = with_one_part_less(&condition).into_iter().find(fits) {
+        condition = shorter;
+    }
+    condition
+}
+
+fn with_one_part_less(condition: &Condition) -> Vec<Condition> {
+    let (parts, dropped) = match condition {
+        Condition::All(parts) => (&parts[..], Some(true)),
+        Condition::Any(parts) => (&parts[..], Some(false)),
+        Condition::If(parts) => (&parts[..], None),
+        _ => return Vec::new(),
+    };
+    let rebuilt = |parts: Vec<Condition>| match dropped {
+        Some(all) => {
+            parts.into_iter().fold(Condition::Always(all), if all { Condition::and } else { Condition::or })
+        }
+        None => parts[0].clone().choose(parts[1].clone(), parts[2].clone()),
+    };
+    let mut shorter = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        for new in dropped.map(Condition::Always).into_iter().chain(with_one_part_less(part)) {
+            shorter.push(rebuilt([&parts[..index], &[new], &parts[index + 1..]].concat()));
+        }
+    }
+    shorter
+}
