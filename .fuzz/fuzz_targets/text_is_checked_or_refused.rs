@@ -3,9 +3,9 @@
 //! The input is rules, then optionally `@` and a question. From the repository's root:
 //!
 //! ```text
-//! mkdir -p fuzz/corpus/text
-//! cargo +nightly fuzz run text_is_checked_or_refused fuzz/corpus/text crates/pilewise/src/games \
-//!     -- -dict=fuzz/language.dict -max_total_time=300
+//! mkdir -p .fuzz/corpus/text
+//! cargo +nightly fuzz run --fuzz-dir .fuzz text_is_checked_or_refused \
+//!     .fuzz/corpus/text crates/pilewise/src/games -- -dict=.fuzz/language.dict -max_total_time=300
 //! ```
 
 #![no_main]
