@@ -77,11 +77,7 @@ impl Planner {
 
     /// What was tried, for a question that got no answer.
     pub fn notes(&self) -> Vec<String> {
-        let direct = match (self.method, &self.heaps) {
-            (Method::Law, _) => None,
-            (Method::Auto, Some(_)) => Some("tried solving heap after heap".into()),
-            _ => Some("tried exact search".into()),
-        };
+        let direct = (self.method != Method::Law).then(|| "tried solving every position that matters".into());
         let law = self
             .law
             .refusal()

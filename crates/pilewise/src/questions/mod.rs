@@ -11,7 +11,7 @@ pub(crate) mod periods;
 mod queries;
 mod stripes;
 
-use pilewise_budget::Budget;
+use pilewise_budget::{Budget, Stop};
 pub(crate) use pilewise_rules::Reply;
 use pilewise_rules::{
     Arguments, Attempt, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Found, Oracle, Query,
@@ -69,9 +69,11 @@ impl Session {
         let ways = self.ways(form, choices, budget);
         // What a way that gave up relied on is no part of the answer.
         let before = self.basis;
+        let mut is_too_long = false;
         let found = race(&ways, budget, |way, budget| -> Attempt<Reply> {
             self.basis = Default::default();
             let found = match way {
+                _ if is_too_long => Ok(None),
                 Way::Period => periodic::answer(form, self, budget),
                 Way::Histogram => by_histogram::answer(form, self, budget),
                 Way::Enumeration => {
@@ -80,6 +82,11 @@ impl Session {
                 Way::Cases => by_cases::answer(form, choices, self, budget),
                 Way::Law => by_law::answer(form, self, budget),
             };
+            // A period tells the length of a list, and no other way makes it shorter.
+            is_too_long |= matches!(
+                (way, &form.kind, &found),
+                (Way::Period, FormKind::List, Err(Fault::Stop(Stop::Memory)))
+            );
             Ok(found?.map(|found| Found { basis: found.basis.max(self.basis), ..found }))
         });
         self.basis = before;

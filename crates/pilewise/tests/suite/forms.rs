@@ -74,7 +74,7 @@ fn number(random: &mut Rng, names: &[&str], depth: u32) -> String {
             "({}) {} {}",
             part(random),
             random.choice(["%", "/"]).unwrap(),
-            random.choice([2, 3, 7, -4]).unwrap()
+            random.choice([2, 3, 7, -4, 2500]).unwrap()
         ),
         7 => format!(
             "(if {} then {} else {})",
@@ -150,7 +150,11 @@ fn question(random: &mut Rng) -> String {
 fn every_way_agrees_with_plain_enumeration() {
     let (mut random, budget, mut proved) = (Rng::with_seed(11), Budget::ample(), 0);
     for _ in 0..24 {
-        let amounts: Vec<usize> = (0..random.usize(1..5)).map(|_| random.usize(1..14)).collect();
+        let least = random.usize(1..40);
+        let amounts: Vec<usize> = match random.u32(..3) {
+            0 => (least..least + random.usize(..2) * 400 + 5).collect(),
+            _ => (0..random.usize(1..5)).map(|_| random.usize(1..14)).collect(),
+        };
         let text = format!("take {}", amounts.iter().map(usize::to_string).collect::<Vec<_>>().join(", "));
         let rules = pilewise_rules::parse_rules(&text).unwrap();
         let mut solver = Solver::new(Game::parse(&text).unwrap(), Options::default().timeout(None));
@@ -239,4 +243,20 @@ fn a_param_with_few_values_is_taken_case_by_case() {
         ask("check win(n) or k < 5 for n in 10^20.., k in 4..5").counterexample(),
         Some("n = 100000000000000000002, k = 5")
     );
+}
+
+#[test]
+fn a_period_too_long_to_go_through_is_worked_out() {
+    for (rules, question, expected) in [
+        ("take 1..10^12 - 1", "count n in 1..10^30 where lose(n)", "1000000000000000000"),
+        ("take 1..10^12 - 1", "sum grundy(n) for n in 0..10^24 - 1", "499999999999500000000000000000000000"),
+        ("take 10^9..4*10^9", "count n in 0..10^20 - 1 where grundy(n) % 2 == 1", "40000000000000000000"),
+        ("take 10^9..4*10^9; last loses", "nth 10^9 + 1 of n in 0.. where lose(n)", "6000000000"),
+        ("take 1..10^12 - 1", "list n in 1..2*10^12 + 5 where lose(n)", "[1000000000000, 2000000000000]"),
+        ("take 1..", "sum grundy(n) for n in 1..10^10", "50000000005000000000"),
+        ("take primes once; minimize n", "best(10^10 + 7)", "0"),
+    ] {
+        let answer = Solver::new(Game::parse(rules).unwrap(), Options::default()).ask(question).unwrap();
+        assert_eq!(answer.to_string(), expected, "{rules}: {question}");
+    }
 }

@@ -128,22 +128,33 @@ fn pick(amounts: &Set, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found
         let (total, count) = amounts.best(cap, budget)?;
         return Ok(Found::proved(Pick { runs: amounts.reaching(&total, &count), total }));
     }
-    let mut lease = budget.lease(0)?;
-    let mut runs = match amounts.runs() {
-        Some(runs) => runs,
-        None => {
-            let (mut runs, mut meter) = (Vec::new(), budget.meter());
-            for member in
-                amounts.members().take_while(|member| member.as_int().is_none_or(|amount| amount <= cap))
-            {
-                let amount = member.as_int().ok_or_else(|| Diagnostic::new("amounts must be numbers"))?;
-                meter.tick(16)?;
-                lease.make_room(&mut runs, 1)?;
-                runs.push((amount.clone(), amount.clone()));
-            }
-            runs
+    if let Some(runs) = amounts.runs() {
+        return pick_unused(runs, used, cap, budget);
+    }
+    let (mut runs, mut lease, mut meter) = (Vec::new(), budget.lease(0)?, budget.meter());
+    let (mut sum, mut plenty) = (Int::ZERO, cap * 2);
+    for member in amounts.members() {
+        let amount = member.as_int().ok_or_else(|| Diagnostic::new("amounts must be numbers"))?;
+        if amount > cap {
+            break;
         }
-    };
+        meter.tick(16)?;
+        lease.make_room(&mut runs, 1)?;
+        runs.push((amount.clone(), amount.clone()));
+        sum = sum + amount;
+        // The smaller members may well make the cap itself, and then the rest don't matter.
+        if sum > plenty && runs.len() > 64 {
+            let found = pick_unused(runs.clone(), used, cap, budget)?;
+            if found.value.total == *cap {
+                return Ok(found);
+            }
+            plenty = &sum * &sum;
+        }
+    }
+    pick_unused(runs, used, cap, budget)
+}
+
+fn pick_unused(mut runs: Vec<(Int, Int)>, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found<Pick>> {
     for amount in used {
         if let Some(index) = runs.iter().position(|(first, last)| first <= amount && amount <= last) {
             let (first, last) = runs[index].clone();

@@ -3,6 +3,7 @@
 //! The range falls into stretches, and each stretch into equal blocks in which the same choices
 //! pass. So a few blocks are enumerated, and they stand for the rest.
 
+mod closed;
 mod shape;
 
 use pilewise_budget::{Budget, Stop};
@@ -38,7 +39,11 @@ pub(super) fn answer(form: &Form, session: &mut Session, budget: &Budget) -> Att
     let [binder] = form.binders.as_slice() else { return Ok(None) };
     let Some(Set::Range(range)) = binder.domain.as_const().and_then(Value::as_set) else { return Ok(None) };
     let size = range.size().map_or(f64::INFINITY, |size| size.to_f64());
-    if size < SHORTEST || shapes(form, &mut Survey::new(binder.slot, None))?.is_none() {
+    if size < SHORTEST {
+        return Ok(None);
+    }
+    let form = &closed::rewritten(form, session, budget)?;
+    if shapes(form, &mut Survey::new(binder.slot, range, None))?.is_none() {
         return Ok(None);
     }
     let in_reach = size <= IN_REACH && !form.may_end_early() && session.method != Method::Law;
@@ -46,13 +51,16 @@ pub(super) fn answer(form: &Form, session: &mut Session, budget: &Budget) -> Att
         Some(true) => Some(budget.with_work(size as u64 / 16)),
         _ => None,
     };
-    let mut survey = Survey::new(binder.slot, Some((session, glance.as_ref().unwrap_or(budget))));
+    let mut survey = Survey::new(binder.slot, range, Some((session, glance.as_ref().unwrap_or(budget))));
     let shape = match shapes(form, &mut survey) {
         Ok(Some(shape)) => shape,
         Err(Fault::Stop(_)) if glance.is_some() => return Ok(None),
         other => return other.map(|_| None),
     };
     let stretches = stretches(range, &shape.period, survey.cuts, &survey.irregular);
+    if matches!(stretches.as_slice(), [only] if only.range.size().as_ref() == Some(&only.block)) {
+        return Ok(None);
+    }
     Ok(Blocks { form, session, budget, degree: shape.degree }.answer(&stretches)?.map(Found::proved))
 }
 
@@ -142,6 +150,13 @@ impl Blocks<'_> {
         let mut form = Form { kind, ..self.form.clone() };
         form.binders[0].domain = Expr::constant(members.into(), form.binders[0].domain.span);
         form.binders[0].until = None;
+        // A remainder wraps only once in a block, so a long block may fall into stretches in its turn.
+        if *count <= stretch.block
+            && !form.filter.iter().chain([&form.body]).any(Expr::has_query)
+            && let Some(found) = answer(&form, self.session, self.budget)?
+        {
+            return Ok(found.value);
+        }
         enumerate::answer(&form, count.to_f64(), self.session, self.budget)
     }
 
@@ -192,8 +207,15 @@ impl Blocks<'_> {
         let mut items = Vec::new();
         for stretch in stretches {
             if let (Some(size), false) = (stretch.range.size(), self.passing(stretch)?.0.is_zero()) {
-                let part = self.over(FormKind::List, stretch, &Int::ZERO, &size)?.value;
-                items.extend_from_slice(part.as_list().unwrap_or_default());
+                let stride = if stretch.block.to_f64() < SHORTEST { &size } else { &stretch.block };
+                let mut done = Int::ZERO;
+                while done < size {
+                    let part = self
+                        .over(FormKind::List, stretch, &done, &(&size - &done).min(stride.clone()))?
+                        .value;
+                    items.extend_from_slice(part.as_list().unwrap_or_default());
+                    done = done + stride;
+                }
             }
         }
         Ok(Value::List(items.into()))

@@ -5,13 +5,16 @@
 
 use pilewise_budget::Budget;
 use pilewise_rules::{
-    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Period, Query, Result, Set, Type, Value, Var,
+    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Period, Progression, Query, Result, Set, Type,
+    Value, Var,
 };
 
 use crate::questions::extent::{constant_settings, tabled};
 use crate::session::Session;
 
 const HIGHEST_DEGREE: u32 = 16;
+/// The most lines that a piecewise linear expression is split into.
+const MOST_PIECES: usize = 16;
 
 #[derive(Clone)]
 pub(super) struct Shape {
@@ -21,6 +24,7 @@ pub(super) struct Shape {
 
 pub(super) struct Survey<'a> {
     name: Var,
+    range: &'a Progression,
     /// `None` asks only whether the expression is of the right kind, and solves nothing.
     solver: Option<(&'a mut Session, &'a Budget)>,
     /// A new stretch starts at each.
@@ -38,8 +42,8 @@ impl Shape {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(slot: usize, solver: Option<(&'a mut Session, &'a Budget)>) -> Self {
-        Self { name: Var::Slot(slot), solver, cuts: Vec::new(), irregular: Vec::new() }
+    pub fn new(slot: usize, range: &'a Progression, solver: Option<(&'a mut Session, &'a Budget)>) -> Self {
+        Self { name: Var::Slot(slot), range, solver, cuts: Vec::new(), irregular: Vec::new() }
     }
 
     /// `None` where no repetition can be shown.
@@ -51,10 +55,13 @@ impl<'a> Survey<'a> {
             ExprKind::Var(_) => return Ok(Some(Shape { period: Int::ONE, degree: 1 })),
             ExprKind::Query(query) => return self.query(query),
             ExprKind::Form(_) => return Ok(None),
-            ExprKind::Compare(_, left, right) => {
-                if let Some((left, right)) = self.line(left).zip(self.line(right)) {
-                    self.cut_where(&left.plus(&Int::new(-1), &right), &Int::ZERO);
-                    return Ok(Some(Shape::FLAT));
+            ExprKind::Compare(_, left, right) if self.cut_at_crossings(left, right).is_some() => {
+                return Ok(Some(Shape::FLAT));
+            }
+            ExprKind::Arith(Arith::Div | Arith::Mod, ..) => {
+                if let Some(pieces) = self.pieces(expr) {
+                    let degree = pieces.iter().any(|piece| !piece.terms.is_empty()).into();
+                    return Ok(Some(Shape { period: Int::ONE, degree }));
                 }
             }
             ExprKind::In(member, set) => {
@@ -97,6 +104,54 @@ impl<'a> Survey<'a> {
 
     fn line(&self, expr: &Expr) -> Option<Linear> {
         expr.linear().filter(|line| line.terms.iter().all(|(var, _)| *var == self.name))
+    }
+
+    /// Lines such that `expr` is one of them on each stretch. A remainder or a quotient qualifies
+    /// where the range is so short that it wraps only a few times.
+    fn pieces(&mut self, expr: &Expr) -> Option<Vec<Linear>> {
+        if let Some(line) = self.line(expr) {
+            return Some(vec![line]);
+        }
+        let ExprKind::Arith(op @ (Arith::Div | Arith::Mod), dividend, divisor) = &expr.kind else {
+            return None;
+        };
+        let divisor = divisor.as_int().filter(|divisor| divisor.is_positive())?;
+        let mut pieces = Vec::new();
+        for line in self.pieces(dividend)? {
+            let quotient_at = |n: &Int| (line.coefficient(self.name) * n + &line.constant).div_floor(divisor);
+            let (a, b) = (quotient_at(&self.range.first), quotient_at(self.range.last.as_ref()?));
+            let wraps = (&a - &b).abs().to_usize().filter(|wraps| *wraps < MOST_PIECES - pieces.len())?;
+            for quotient in (0..=wraps as i64).map(|wrap| (&a).min(&b) + wrap) {
+                self.cut_where(&line, &(&quotient * divisor));
+                let quotient = Linear { constant: quotient, terms: Vec::new() };
+                pieces.push(if *op == Arith::Div {
+                    quotient
+                } else {
+                    line.clone().plus(&-divisor, &quotient)
+                });
+            }
+        }
+        Some(pieces)
+    }
+
+    /// Cuts wherever the order of the two sides can change.
+    fn cut_at_crossings(&mut self, left: &Expr, right: &Expr) -> Option<()> {
+        if let (ExprKind::Arith(Arith::Div, dividend, divisor), Some(level)) = (&left.kind, right.as_int())
+            && let Some(divisor) = divisor.as_int().filter(|divisor| divisor.is_positive())
+        {
+            for line in self.pieces(dividend)? {
+                self.cut_where(&line, &(level * divisor));
+                self.cut_where(&line, &((level + 1) * divisor));
+            }
+            return Some(());
+        }
+        let rights = self.pieces(right)?;
+        for left in self.pieces(left)? {
+            for right in &rights {
+                self.cut_where(&left.clone().plus(&Int::new(-1), right), &Int::ZERO);
+            }
+        }
+        Some(())
     }
 
     /// Gives a stretch of its own to the n at which `line` crosses `level`, and returns that n.
