@@ -49,7 +49,11 @@ pub fn run(
             bad + limited
         ));
     }
-    ending.map(|()| tally.status())
+    ending?;
+    if tally.rows == 0 {
+        console::tell("warning: there are no rows");
+    }
+    Ok(tally.status())
 }
 
 /// The thread is not joined: it may be waiting for input, or in a row that nobody needs any more.

@@ -24,6 +24,7 @@ fn a_header_is_found_in_any_dialect() {
         "id,\" a \",b,m,note\nx,\"31\",40,10,\"two\nlines, \"\"quoted\"\"\"\ny,5,1e3,2,5\" disk\n",
         "a,b,m,note\n31,40,10,\"never closed\n5,1000,2,\"ok\"\n",
         "| a | b | m |\n|---|---|---|\n| 31 | 40 | 10 |\n| 5 | 10^3 | 2 |\n",
+        "```csv\na,b,m\n３１,40,10\n5,1000,2\n```\n",
         "# a b m\n31 40 10\n# the second\na b m\n5 1000 2\n",
     ] {
         assert_eq!(echo(input, &[]).printed(), ROWS, "{input:?}");
@@ -42,6 +43,7 @@ fn named_columns_need_no_header() {
         assert_eq!(echo(input, &["--columns", "a,b,m"]).printed(), ROWS, "{input:?}");
     }
     echo("Results\n1 2 3\n", &["--columns", "a,b,m"]).assert_says(0, "line 1: skipped as a title");
+    echo("id,a,b,m\nx,1,2,3\nTotal,1,2,3\n", &[]).assert_says(2, "line 3: `Total` marks");
     echo("oops\n", &["--columns", "a,b,m"]).assert_says(2, "line 1: 1 cell");
 }
 

@@ -100,8 +100,11 @@ pub fn leaves_quote_open(line: &str, mut is_open: bool) -> bool {
     is_open
 }
 
-/// Nothing but separators and empty quotes, or a ruled line.
+/// Nothing but separators and empty quotes, a ruled line, or the fence of a block of Markdown.
 pub fn is_blank(row: &str) -> bool {
+    if row.starts_with("```") {
+        return true;
+    }
     let is_rule = |letter| "-=+:".contains(letter) && (row.contains("---") || row.contains("==="));
     let mut letters = row.chars();
     !row.starts_with(|letter: char| letter.is_ascii_alphanumeric())

@@ -178,6 +178,14 @@ impl Layout {
         if separator == Separator::Mark(',') || self.has_rest {
             refuse_split_number(&cells, row)?;
         }
+        if let Some(label) =
+            cells.iter().find(|cell| !cell.is_empty()).filter(|cell| is_label_of_totals(cell))
+        {
+            let message = format!("{} marks this as a row of totals", quoted(label));
+            return Err(
+                Diagnostic::new(message).help("remove it, or rename it if it is a row like the others")
+            );
+        }
         let mut values = Vec::with_capacity(self.inputs.len());
         for (column, input) in self.inputs.iter().enumerate() {
             let Some(Input { name, ty }) = input else { continue };
@@ -229,11 +237,17 @@ impl Layout {
             quoted(&names.join(", "))
         );
         Diagnostic::new(message).help(match cells.len() {
-            1 if self.separator.is_none() => "if the first line is the number of rows, pass --counted",
-            length if length < names.len() => "give a value for each column",
-            _ => "name each column, or end --columns with `heaps...` for the rest; write 1000, not 1,000",
+            1 if self.separator.is_none() => "if the first line is the number of rows, pass --counted".into(),
+            length if length < names.len() => format!("give a value for {}", quoted(names[length])),
+            _ => "name each column, or end --columns with `heaps...` for the rest; write 1000, not 1,000"
+                .into(),
         })
     }
+}
+
+fn is_label_of_totals(cell: &str) -> bool {
+    let label = cell.trim_end_matches(':');
+    ["total", "totals", "subtotal", "grand total", "sum"].iter().any(|word| word.eq_ignore_ascii_case(label))
 }
 
 /// The cells of `1,000` are no pair of numbers.

@@ -21,6 +21,12 @@ pub fn number(cell: &str, thousands: Option<char>) -> Read<Value> {
     if let Ok(word) = cell.parse() {
         return Ok(Int::new(word).into());
     }
+    if cell.contains(|letter| ('０'..='９').contains(&letter)) {
+        let narrow = |letter| {
+            ('０'..='９').zip('0'..='9').find(|(wide, _)| *wide == letter).map_or(letter, |pair| pair.1)
+        };
+        return number(&cell.chars().map(narrow).collect::<String>(), thousands);
+    }
     // Spreadsheets keep all the digits of '123 and of ="123".
     let bare = cell.strip_prefix('=').map_or(cell, |formula| formula.trim_matches('"')).trim_matches('\'');
     let (sign, unsigned) = match bare.strip_prefix(['-', '−']) {
