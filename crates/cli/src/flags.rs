@@ -137,7 +137,7 @@ fn timeout(text: &str) -> std::result::Result<Timeout, &'static str> {
     Duration::try_from_secs_f64(number * seconds).map(|time| Timeout(Some(time))).map_err(|_| HELP)
 }
 
-fn memory(text: &str) -> std::result::Result<u64, &'static str> {
+pub fn memory(text: &str) -> std::result::Result<u64, &'static str> {
     const HELP: &str = "give a size of at least 1M with its unit, as in 512M or 16G";
     let (number, unit) = quantity(text).ok_or(HELP)?;
     let power = match unit.strip_suffix("ib").or_else(|| unit.strip_suffix('b')).unwrap_or(&unit) {

@@ -81,7 +81,7 @@ fn from_file(path: &Path) -> Result<Game> {
 }
 
 /// `0.77` and `.77` are short for `octal 0.77`.
-fn octal_rules(text: &str) -> Option<String> {
+pub fn octal_rules(text: &str) -> Option<String> {
     let (whole, digits) = text.trim().split_once('.')?;
     let is_code = !digits.is_empty() && whole.bytes().chain(digits.bytes()).all(|byte| byte.is_ascii_digit());
     is_code.then(|| format!("octal {}.{digits}", if whole.is_empty() { "0" } else { whole }))

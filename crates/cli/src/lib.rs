@@ -14,6 +14,10 @@ use std::ffi::OsString;
 use clap::Parser;
 
 use crate::commands::Cli;
+#[doc(hidden)]
+pub use crate::flags::memory as memory_size;
+#[doc(hidden)]
+pub use crate::game_argument::octal_rules;
 use crate::status::Status;
 
 /// Runs a command line, whose first item is the program's name, and returns its exit status.

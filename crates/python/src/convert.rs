@@ -1,0 +1,43 @@
+//! The library's values and errors, as Python's.
+
+use pilewise::{Error, ErrorKind, Quantity, Value};
+use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyTuple};
+use pyo3::{IntoPyObjectExt, create_exception};
+
+create_exception!(pilewise, RulesError, PyValueError, "The rules, the question or the position is wrong.");
+create_exception!(pilewise, LimitError, PyRuntimeError, "A limit was reached, or no law was found.");
+
+pub fn raised(error: Error) -> PyErr {
+    match error.kind() {
+        ErrorKind::Input => RulesError::new_err(error.to_string()),
+        ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(()),
+        _ => LimitError::new_err(error.to_string()),
+    }
+}
+
+pub fn object(py: Python, value: &Value) -> PyResult<Py<PyAny>> {
+    let objects = |items: &[Value]| items.iter().map(|item| object(py, item)).collect::<PyResult<Vec<_>>>();
+    match value {
+        Value::None => Ok(py.None()),
+        Value::Infinite => f64::INFINITY.into_py_any(py),
+        Value::Bool(truth) => truth.into_py_any(py),
+        // Under the stable ABI, a big integer goes through `int.from_bytes`, which is slow.
+        Value::Int(number) => {
+            i64::try_from(number).map_or_else(|_| number.into_py_any(py), |word| word.into_py_any(py))
+        }
+        Value::List(items) => PyList::new(py, objects(items)?)?.into_py_any(py),
+        Value::Tuple(items) => PyTuple::new(py, objects(items)?)?.into_py_any(py),
+        text => text.to_string().into_py_any(py),
+    }
+}
+
+pub fn quantity(name: &str) -> PyResult<Quantity> {
+    let found = [Quantity::Best, Quantity::Grundy, Quantity::Outcome]
+        .into_iter()
+        .find(|quantity| quantity.name() == name);
+    found.ok_or_else(|| {
+        PyValueError::new_err(format!("`of` is \"best\", \"grundy\" or \"outcome\", not {name:?}"))
+    })
+}
