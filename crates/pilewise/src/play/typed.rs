@@ -7,6 +7,9 @@ use pilewise_rules::{
 
 use crate::words;
 
+/// Clauses that name no pile multiply the readings.
+const MOST_READINGS: usize = 1000;
+
 /// Piles that the text may mean to leave: several where it doesn't say which piles it changes, or
 /// whether a number is an amount or a position.
 pub(super) fn readings(core: &Core, from: &Position, text: &str, budget: &Budget) -> Result<Vec<Vec<Int>>> {
@@ -105,7 +108,10 @@ impl Reader<'_> {
             }
             let change = if verb == "take" { -&amount } else { amount };
             let groups = places.map_or_else(|| Ok(self.groups()), |places| self.places(places))?;
-            self.budget.spend((readings.len() * groups.len() * self.piles.len()) as u64 * 100)?;
+            if readings.len() > 1 && readings.len().saturating_mul(groups.len()) > MOST_READINGS {
+                return Err(unclear("say which piles each amount is for".into()));
+            }
+            self.budget.spend((readings.len() * groups.len()) as u64 * self.piles.len() as u64)?;
             readings = (readings.iter())
                 .flat_map(|piles| groups.iter().map(|group| changed(piles, group, &change)))
                 .collect();
