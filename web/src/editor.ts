@@ -1,0 +1,74 @@
+// The editor for rules, with colours and with mistakes marked in place.
+
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { bracketMatching, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+import type { Problem } from "./protocol";
+
+const KEYWORDS = new Set(
+  `piles pile param memory players move leave take add split octal last wins loses draws reaching minimize
+  maximize minimise maximise until from to once may unequal per heap for in if where score by both each all
+  any and or not iff xor then else`.split(/\s+/),
+);
+
+/** Only for colours: the solver's own parser finds the mistakes. */
+const language = StreamLanguage.define({
+  languageData: { commentTokens: { line: "#" } },
+  token(stream) {
+    if (stream.match(/#.*/)) return "comment";
+    if (stream.match(/\d[\d_]*(\.\d+|e\d+)?/)) return "number";
+    if (stream.match(/[\p{L}_][\p{L}\p{N}_]*/u))
+      return KEYWORDS.has(stream.current().toLowerCase()) ? "keyword" : null;
+    stream.next();
+    return null;
+  },
+});
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: Element, onChange: () => void) {
+    const extensions = [
+      history(),
+      keymap.of([...defaultKeymap, ...historyKeymap]),
+      lineNumbers(),
+      language,
+      bracketMatching(),
+      syntaxHighlighting(classHighlighter),
+      placeholder("take 1 or 4"),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onChange();
+      }),
+    ];
+    this.view = new EditorView({ parent, extensions });
+  }
+
+  get text(): string {
+    return this.view.state.doc.toString();
+  }
+
+  set text(insert: string) {
+    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  }
+
+  mark(problems: Problem[]): void {
+    const diagnostics = problems.flatMap(({ place, message, notes, severity }) =>
+      place
+        ? [
+            {
+              from: place[0],
+              to: place[1],
+              severity: severity ?? "error",
+              message: [message, ...notes].join("\n"),
+            },
+          ]
+        : [],
+    );
+    this.view.dispatch(setDiagnostics(this.view.state, diagnostics));
+  }
+}

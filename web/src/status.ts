@@ -1,0 +1,44 @@
+// A panel's progress line, with its Stop button.
+
+import { button, find, make } from "./dom";
+import type { Watcher } from "./engine";
+import type { Progress } from "./protocol";
+
+/** Quick tasks show nothing. */
+const QUIET_MS = 300;
+
+export class Status implements Watcher {
+  private readonly panel: HTMLElement;
+  private readonly line: HTMLElement;
+  private readonly bar = make("progress", "");
+  private readonly words = make("span", "faint");
+  private timer: number | undefined;
+
+  constructor(panel: string) {
+    this.panel = find(panel, HTMLElement);
+    this.line = find(`${panel} .status`, HTMLElement);
+    this.bar.ariaLabel = "Progress";
+  }
+
+  begin(stop: () => void): void {
+    this.panel.ariaBusy = "true";
+    this.bar.removeAttribute("value");
+    this.words.textContent = "Solving…";
+    this.timer = window.setTimeout(() => {
+      this.line.replaceChildren(this.bar, this.words, button("", "Stop", stop));
+    }, QUIET_MS);
+  }
+
+  progress({ task, done, total }: Progress): void {
+    const share = total ? ` of ${total.toLocaleString("en")}` : "";
+    this.words.textContent = `${done.toLocaleString("en")}${share} ${task}`;
+    if (total) this.bar.value = done / total;
+    else this.bar.removeAttribute("value");
+  }
+
+  end(): void {
+    clearTimeout(this.timer);
+    this.panel.ariaBusy = "false";
+    this.line.replaceChildren();
+  }
+}

@@ -1,0 +1,157 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { expect } from "@playwright/test";
+
+import { ask, open, pick, site, test } from "./fixture";
+
+const WYTHOFF = "piles a, b\ntake 1..\ntake 1.. from both";
+
+test("answers the three founding games, and opens on the first", async ({ page }) => {
+  const answer = page.locator("#answer output");
+  await page.goto(site);
+  await expect(answer).toHaveText("809");
+  await expect(page.locator("#explanation")).toContainText("n % 5");
+  await expect(page.locator("#drawing")).toContainText("period 5");
+
+  await pick(page, "last-coin-loses");
+  await ask(page, "smallest b in 16.. where win(20, b)");
+  await expect(answer).toHaveText("17");
+
+  await pick(page, "each-amount-once");
+  await ask(page, "best(31, 40)");
+  await expect(answer).toHaveText("9");
+  await page.getByRole("button", { name: "best(9, 12)" }).click();
+  await expect(answer).toHaveText("3");
+});
+
+test("proves Wythoff's law", async ({ page }) => {
+  await open(page, WYTHOFF, "check (count b in 0.. where lose(a, b)) == 1 for a in 0..20");
+  await expect(page.locator("#explanation .badge")).toHaveText("proved");
+  await expect(page.locator("#explanation")).toContainText("φ");
+  await expect(page.locator("#answer output")).toHaveText("true");
+  // ⌊kφ⌋ + k, for k = 10^18.
+  await ask(page, "smallest b in 0.. where lose(1618033988749894848, b)");
+  await expect(page.locator("#answer output")).toHaveText("2618033988749894848");
+  await expect(page.locator("#answer .badge")).toHaveText("proved");
+});
+
+test("tells the winning moves at a position of the picture", async ({ page }) => {
+  await open(page, WYTHOFF);
+  const frame = page.locator("#drawing .frame");
+  await expect(frame).toHaveAttribute("data-across", "25");
+  const box = (await frame.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
+  await page.mouse.move(box.x + (box.width * 3.5) / 25, box.y + box.height * (1 - 6.5 / 25));
+  await expect(page.locator("#inspected")).toContainText("a = 3, b = 6");
+  await expect(page.locator("#inspected")).toContainText(/take 1 from b, leaving \(3,\s5\)/);
+
+  await page.locator("#canvas").press("ArrowDown");
+  await expect(page.locator("#inspected")).toContainText("The second player wins");
+  await page.getByRole("button", { name: "Play from here" }).click();
+  await expect(page.locator(".stone")).toHaveCount(8);
+});
+
+test("plays a game to its end", async ({ page }) => {
+  const [move, advice] = [page.getByRole("textbox", { name: "Your move" }), page.locator("#advice")];
+  await open(page, "take 1 or 4");
+  await expect(page.locator(".stone")).toHaveCount(21);
+  await page.getByLabel("From", { exact: true }).fill("9");
+  await page.getByRole("button", { name: "New game" }).click();
+  await expect(page.locator(".stone")).toHaveCount(9);
+
+  await move.fill("take 3");
+  await move.press("Enter");
+  await expect(advice).toContainText("is not legal");
+  await page.getByRole("button", { name: "take 1, leaving 8" }).click();
+  await expect(page.locator("#log li")).toHaveCount(2);
+  await page.getByRole("button", { name: "Why" }).click();
+  await expect(advice).toContainText("The refutation: I take 1, leaving 7.");
+  await page.getByRole("button", { name: "Undo" }).click();
+  await expect(page.locator(".stone")).toHaveCount(9);
+
+  await page.getByRole("button", { name: "Take 4 from n" }).click();
+  await page.getByRole("button", { name: "Move", exact: true }).click();
+  await expect(page.locator("#log li").first()).toHaveText("You take 4, leaving 5.");
+  await page.locator("#choices button", { hasText: "leaving 0" }).click();
+  await expect(advice).toHaveText("Game over: you win.");
+});
+
+test("stops a long run, and goes on working", async ({ page }) => {
+  await open(page, "take 1 or 4", "count n in 1..10^12 where popcount(n*n) == 7 and lose(n)");
+  const panel = page.getByRole("region", { name: "Ask" });
+  await expect(panel.getByRole("progressbar")).toBeVisible();
+  await expect(panel.locator(".status")).toContainText(/\d/);
+  const ended = Promise.any(
+    page.workers().map((worker) => new Promise((done) => worker.once("close", done))),
+  );
+  await panel.getByRole("button", { name: "Stop" }).click();
+  await ended;
+  await expect(page.locator("#answer")).toHaveText("Stopped");
+  await ask(page, "takes(9)");
+  await expect(page.locator("#answer output")).toHaveText("[4]");
+});
+
+test("running out of memory is a message", async ({ page }) => {
+  await open(page, "take squares", "win(10^11)");
+  await expect(page.locator("#answer")).toContainText("needs more memory");
+  await expect(page.locator("#answer")).not.toContainText("--");
+});
+
+test("marks an error in place as it is typed", async ({ page }) => {
+  await open(page, "# 🪙 für zwei\ntake 1", "win(3)");
+  await expect(page.locator("#answer output")).toHaveText("true");
+  await page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+End");
+  await page.keyboard.type(" or sqares");
+  await expect(page.locator(".cm-lintRange-error")).toHaveText("sqares");
+  await expect(page.locator("#marks")).toContainText("squares");
+
+  await page.keyboard.press("ControlOrMeta+Backspace");
+  await page.keyboard.type("2");
+  await expect(page.locator("#answer output")).toHaveText("false");
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  await ask(page, "wins(3) or true");
+  await expect(page.locator("#answer mark")).toContainText("wins");
+});
+
+test("a shared link restores the rules and the question, as text", async ({ page, context }) => {
+  const markup = "<img src=x onerror=alert(1)> & 100% + #";
+  const [rules, question] = [`take 2 or 3 if n<99 # ${markup}`, `(if win(7) then "${markup}" else "no")`];
+  await open(page, "take 1");
+  await expect(page.locator("#answer output")).toBeVisible();
+  await page.getByRole("textbox", { name: "Rules" }).fill(rules);
+  await ask(page, question);
+  await expect(page.locator("#answer output")).toHaveText(markup);
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.getByRole("button", { name: "Copy link" }).click();
+  await expect(page.locator("#share")).toHaveText("Copied");
+  const link = await page.evaluate(() => navigator.clipboard.readText());
+
+  const other = await context.newPage();
+  await other.goto(link);
+  await expect(other.getByRole("textbox", { name: "Rules" })).toHaveText(rules);
+  await expect(other.getByRole("textbox", { name: "Question" })).toHaveValue(question);
+  await expect(other.locator("#answer output")).toHaveText(markup);
+  await expect(other.locator("#drawing")).toContainText("n<99");
+  await expect(other.locator("main img[src=x]")).toHaveCount(0);
+});
+
+test.describe("on a phone, in the dark", () => {
+  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" });
+
+  test("nothing is wider than the screen, and positions can be tapped", async ({ page }) => {
+    await open(page, WYTHOFF);
+    await expect(page.locator("#explanation .badge")).toBeVisible();
+    await page.locator("#drawing svg").tap();
+    await expect(page.locator("#inspected")).toContainText("player wins");
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    await expect(page.locator("#drawing .paper").first()).toHaveCSS("fill", "rgb(26, 32, 41)");
+  });
+});
+
+test("the site is under 1.5 MB compressed", () => {
+  const entries = readdirSync(join(import.meta.dirname, "../dist"), { recursive: true, withFileTypes: true });
+  const files = entries.filter((entry) => entry.isFile()).map((file) => join(file.parentPath, file.name));
+  expect(files.some((file) => file.endsWith(".wasm"))).toBe(true);
+  expect(files.reduce((sum, file) => sum + gzipSync(readFileSync(file)).length, 0)).toBeLessThan(1_500_000);
+});
