@@ -3,8 +3,7 @@
 use std::fmt;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
-use num_traits::{One, ToPrimitive, Zero};
+use num_traits::{One, Zero};
 
 use crate::Failure;
 
@@ -72,24 +71,43 @@ impl Numeration {
         // Two places are enough: the recurrence is walked up, then back down.
         let (mut low, mut high, mut length) = (BigUint::one(), BigUint::from(self.radix()), 1);
         while high <= *number {
-            low = &high * self.a + low * self.b;
-            std::mem::swap(&mut low, &mut high);
+            self.advance(&mut low, &mut high);
             length += 1;
         }
         let (mut digits, mut rest) = (vec![0; length], number.clone());
         for digit in digits.iter_mut().rev() {
-            let (quotient, remainder) = rest.div_rem(&low);
-            *digit = quotient.to_u8().expect("a greedy digit is below the radix");
-            rest = remainder;
-            high = (high - &low * self.a) / self.b;
+            while rest >= low {
+                rest -= &low;
+                *digit += 1;
+            }
+            (0..self.a).for_each(|_| high -= &low);
+            if self.b > 1 {
+                high /= self.b;
+            }
             std::mem::swap(&mut low, &mut high);
         }
         digits
     }
 
+    /// From two terms of a sequence with the recurrence of the places, to the next two.
+    fn advance(self, low: &mut BigUint, high: &mut BigUint) {
+        *low *= self.b;
+        (0..self.a).for_each(|_| *low += &*high);
+        std::mem::swap(low, high);
+    }
+
     /// The number with these digits, least significant first.
     pub fn value(self, digits: &[u8]) -> BigUint {
-        digits.iter().zip(self.places()).map(|(&digit, place)| place * digit).sum()
+        if self.b == 0 {
+            return BigUint::from_radix_le(digits, self.a).expect("digits are below the base");
+        }
+        // With m digits to come, those read are worth `high`·U(m) + `low`·b·U(m−1), and b·U(−1) = 1.
+        let (mut low, mut high) = (BigUint::ZERO, BigUint::ZERO);
+        for &digit in digits.iter().rev() {
+            self.advance(&mut low, &mut high);
+            high += digit;
+        }
+        high + low
     }
 }
 

@@ -6,7 +6,7 @@ use pilewise_automata::{Alphabet, Dfa, Numeration};
 use pilewise_budget::{Budget, Stop};
 use pilewise_proof::{Arena, Obstacle, Result, TrackGame, find_flaw};
 
-use crate::merge;
+use crate::merge::{Draft, draft};
 use crate::searched::{Board, Searched};
 use crate::skew::Skew;
 use crate::sweep::Sweep;
@@ -41,18 +41,17 @@ enum Source {
 }
 
 /// The lost positions of a box, with `roots[m]` for those of m digits.
-pub(crate) struct Table {
-    pub(crate) trie: Trie,
-    pub(crate) roots: Vec<Node>,
+struct Table {
+    trie: Trie,
+    roots: Vec<Node>,
     source: Source,
 }
 
 struct Guess {
-    dfa: Arc<Dfa>,
-    /// How many digits the table had when it was made.
-    digits: usize,
-    /// Whether it has foretold a digit.
-    has_lasted: bool,
+    draft: Draft,
+    /// How many more digits have given the same draft.
+    age: usize,
+    is_refuted: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -63,10 +62,10 @@ enum Step {
 }
 
 pub(crate) struct Lane {
-    pub(crate) alphabet: Alphabet,
-    pub(crate) method: Method,
+    alphabet: Alphabet,
+    method: Method,
     pub(crate) spent: u64,
-    pub(crate) table: Option<Table>,
+    table: Option<Table>,
     arena: Option<Arc<Arena>>,
     guess: Option<Guess>,
     next: Step,
@@ -77,8 +76,9 @@ impl Lane {
         Self { alphabet, method, spent: 0, table: None, arena: None, guess: None, next: Step::Extend }
     }
 
-    pub(crate) fn numeration(&self) -> Numeration {
-        self.alphabet.numeration()
+    /// How many digits its table has.
+    pub(crate) fn digits(&self) -> usize {
+        self.table.as_ref().map_or(0, |table| table.roots.len().saturating_sub(1))
     }
 
     /// Works until it has spent `share` units in all, or `whole` while its guess outlasts a digit. The
@@ -111,7 +111,7 @@ impl Lane {
     }
 
     fn is_promising(&self) -> bool {
-        self.guess.as_ref().is_some_and(|guess| guess.has_lasted)
+        self.guess.as_ref().is_some_and(|guess| guess.age > 0 && !guess.is_refuted)
     }
 
     fn step(&mut self, course: &Course, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
@@ -125,24 +125,20 @@ impl Lane {
                 self.next = Step::Merge;
             }
             Step::Merge => {
-                let stands = |guess: &Guess| merge::fits(&guess.dfa, &mut table.trie, &table.roots, budget);
-                if self.guess.as_ref().map(stands).transpose()? != Some(true) {
-                    let dfa = merge::guess(self.alphabet, &mut table.trie, &table.roots, budget)?;
-                    self.guess = dfa.map(|dfa| Guess {
-                        dfa: dfa.into(),
-                        digits: table.roots.len() - 1,
-                        has_lasted: false,
-                    });
-                } else if let Some(guess) = &mut self.guess {
-                    guess.has_lasted = true;
-                }
+                self.guess = match (draft(&table.trie, &table.roots, budget)?, self.guess.take()) {
+                    (Some(draft), Some(old)) if draft == old.draft => Some(Guess { age: old.age + 1, ..old }),
+                    (draft, _) => draft.map(|draft| Guess { draft, age: 0, is_refuted: false }),
+                };
                 self.next = Step::Test;
             }
             Step::Test => {
                 // A test that runs out of work is tried again after one more digit, which may refute the guess.
                 self.next = Step::Extend;
-                let digits = table.roots.len() - 1;
-                return self.test(course, digits, budget);
+                if self.is_ripe(course) {
+                    let lost = self.test(course, budget)?;
+                    self.guess.iter_mut().for_each(|guess| guess.is_refuted = lost.is_none());
+                    return Ok(lost);
+                }
             }
         }
         Ok(None)
@@ -151,7 +147,7 @@ impl Lane {
     fn empty_table(&mut self, course: &Course, budget: &Budget) -> Result<Table> {
         let source = match (self.method, &course.game, &course.skew) {
             (Method::Sweep, _, Some(skew)) => Source::Sweep(
-                Sweep::new(Arena::new(&skew.game, self.numeration(), budget)?.into(), budget)?.into(),
+                Sweep::new(Arena::new(&skew.game, self.alphabet.numeration(), budget)?.into(), budget)?.into(),
             ),
             (Method::Sweep, Some(game), _) => {
                 Source::Sweep(Sweep::new(self.arena(game, budget)?, budget)?.into())
@@ -164,33 +160,32 @@ impl Lane {
     fn arena(&mut self, game: &TrackGame, budget: &Budget) -> Result<Arc<Arena>> {
         let arena = match self.arena.take() {
             Some(arena) => arena,
-            None => Arena::new(game, self.numeration(), budget)?.into(),
+            None => Arena::new(game, self.alphabet.numeration(), budget)?.into(),
         };
         Ok(self.arena.insert(arena).clone())
     }
 
-    /// The guess on the game's own tracks, if it is proved or, with no game to prove it in, has lasted.
-    fn test(&mut self, course: &Course, digits: usize, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
-        let Some(guess) = &self.guess else { return Ok(None) };
-        let Some(game) = &course.game else {
-            let side = self.numeration().places().nth(digits).expect("places never end");
-            let is_tested = digits >= guess.digits + TESTED_DIGITS
-                && side.pow(course.board.layout.piles().max(1) as u32) >= TESTED_POSITIONS.into();
-            return Ok(is_tested.then(|| guess.dfa.clone()));
-        };
-        // A sweep's next digit is a far cheaper test than the verifier, and most wrong guesses fail it.
-        if self.method == Method::Sweep && !guess.has_lasted {
-            return Ok(None);
+    /// Whether the guess has lasted long enough to be tested.
+    fn is_ripe(&self, course: &Course) -> bool {
+        let Some(Guess { age, is_refuted: false, .. }) = self.guess else { return false };
+        if course.game.is_some() {
+            // A sweep's next digit is a far cheaper test than the verifier, and most wrong guesses fail it.
+            return age > 0 || self.method == Method::Search;
         }
-        let lost = match (&course.skew, self.method) {
-            (Some(skew), Method::Sweep) => skew.undo(guess.dfa.clone(), budget)?.into(),
-            _ => guess.dfa.clone(),
-        };
-        if find_flaw(&*self.arena(game, budget)?, &lost, budget)?.is_none() {
-            return Ok(Some(lost));
-        }
-        self.guess = None;
-        Ok(None)
+        let side = self.alphabet.numeration().places().nth(self.digits()).expect("places never end");
+        age >= TESTED_DIGITS && side.pow(course.board.layout.piles().max(1) as u32) >= TESTED_POSITIONS.into()
+    }
+
+    /// The guess on the game's own tracks, if it fits the table and, where there is a game, is proved in it.
+    fn test(&mut self, course: &Course, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
+        let (Some(guess), Some(table)) = (&self.guess, &mut self.table) else { return Ok(None) };
+        let Some(dfa) = guess.draft.finish(self.alphabet, &mut table.trie, &table.roots, budget)? else { return Ok(None) };
+        let lost = Arc::new(match (&course.skew, self.method) {
+            (Some(skew), Method::Sweep) => skew.undo(dfa.into(), budget)?,
+            _ => dfa,
+        });
+        let Some(game) = &course.game else { return Ok(Some(lost)) };
+        Ok(find_flaw(&*self.arena(game, budget)?, &lost, budget)?.is_none().then_some(lost))
     }
 }
 

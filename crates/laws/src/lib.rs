@@ -7,6 +7,7 @@ mod charting;
 mod field;
 mod lane;
 mod learner;
+mod memo;
 mod merge;
 mod race;
 mod ranking;

@@ -31,16 +31,17 @@ impl Signatures {
     }
 }
 
-/// `roots[m]` holds the lost positions of m digits. There is no guess where a state has no digit of
-/// lookahead, or where the automaton would not give the box back.
-pub(crate) fn guess(
-    alphabet: Alphabet,
-    trie: &mut Trie,
-    roots: &[Node],
-    budget: &Budget,
-) -> Result<Option<Dfa>, Failure> {
+/// An automaton as it was merged, which is far cheaper to compare than to minimise.
+#[derive(PartialEq, Eq)]
+pub(crate) struct Draft {
+    next: Vec<State>,
+    accepting: Vec<bool>,
+}
+
+/// `roots[m]` holds the lost positions of m digits. There is no draft where a state has no digit of lookahead.
+pub(crate) fn draft(trie: &Trie, roots: &[Node], budget: &Budget) -> Result<Option<Draft>, Stop> {
     const DEAD: State = 1;
-    let (mut meter, mut lease, letters) = (budget.meter(), budget.lease(0)?, alphabet.letters());
+    let (mut meter, mut lease, letters) = (budget.meter(), budget.lease(0)?, trie.letters());
     let mut states = vec![roots.to_vec(), vec![EMPTY; roots.len()]];
     let mut signatures = Signatures::default();
     signatures.find_or_add(&states[DEAD as usize], DEAD);
@@ -68,19 +69,21 @@ pub(crate) fn guess(
         }
         done += 1;
     }
-    let step = |state, letter| next[state as usize * letters + letter];
-    let dfa = Dfa::from_steps(alphabet, step, |state| states[state as usize][0] == FULL, budget)?;
-    Ok(fits(&dfa, trie, roots, budget)?.then_some(dfa))
+    Ok(Some(Draft { next, accepting: states.iter().map(|signature| signature[0] == FULL).collect() }))
 }
 
-/// Whether `dfa` accepts just the lost positions of the box.
-pub(crate) fn fits(dfa: &Dfa, trie: &mut Trie, roots: &[Node], budget: &Budget) -> Result<bool, Stop> {
-    let (mut nodes, mut meter) = (Trie::leaves(dfa), budget.meter());
-    for &root in roots.iter().skip(1) {
-        nodes = trie.lengthen(dfa, &nodes, &mut meter)?;
-        if nodes[0] != root {
-            return Ok(false);
+impl Draft {
+    /// The automaton, if it gives back the box that it was read from.
+    pub(crate) fn finish(&self, alphabet: Alphabet, trie: &mut Trie, roots: &[Node], budget: &Budget) -> Result<Option<Dfa>, Failure> {
+        let step = |state, letter| self.next[state as usize * alphabet.letters() + letter];
+        let dfa = Dfa::from_steps(alphabet, step, |state| self.accepting[state as usize], budget)?;
+        let (mut nodes, mut meter) = (Trie::leaves(&dfa), budget.meter());
+        for &root in roots.iter().skip(1) {
+            nodes = trie.lengthen(&dfa, &nodes, &mut meter)?;
+            if nodes[0] != root {
+                return Ok(None);
+            }
         }
+        Ok(Some(dfa))
     }
-    Ok(true)
 }

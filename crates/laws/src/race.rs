@@ -70,11 +70,7 @@ impl Race {
         }
         self.allowance = self.allowance.saturating_mul(2);
         if let Some((lane, _)) = self.lanes.first() {
-            budget.report(
-                "digits of the table solved",
-                lane.table.as_ref().map_or(0, |table| table.roots.len().saturating_sub(1)) as u64,
-                None,
-            );
+            budget.report("digits in the table of lost positions", lane.digits() as u64, None);
         }
         Ok(None)
     }

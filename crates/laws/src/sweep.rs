@@ -8,14 +8,12 @@
 use std::sync::Arc;
 
 use pilewise_automata::State;
-use pilewise_budget::{Budget, Lease, Meter, Stop};
+use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_proof::Arena;
 use rustc_hash::FxHashMap;
 
+use crate::memo::Memo;
 use crate::trie::{EMPTY, FULL, Node, Trie};
-
-/// The bytes that an entry of a memo takes, with room to grow.
-const ENTRY_BYTES: u64 = 48;
 
 /// Which move automaton, and its state.
 type Reading = (u32, State);
@@ -27,15 +25,14 @@ pub(crate) struct Sweep {
     /// The readings of moves that stay inside a block: a few sets, each with a number.
     insides: Vec<Arc<[Reading]>>,
     inside_numbers: FxHashMap<Arc<[Reading]>, u32>,
-    /// By length, inside and the positions not yet known to be won.
-    solved: FxHashMap<(u32, u32, Node), Node>,
-    /// By length, reading and the positions moved to.
-    sources: FxHashMap<(u32, Reading, Node), Node>,
-    differences: FxHashMap<(Node, Node), Node>,
-    unions: FxHashMap<(Node, Node), Node>,
+    /// For each length: by the positions not yet known to be won, and the inside.
+    solved: Vec<Memo>,
+    /// For each length: by the positions moved to, and the reading.
+    sources: Vec<Memo>,
+    differences: Memo,
+    unions: Memo,
     /// The children of the nodes being built, one run for each call in progress.
     scratch: Vec<Node>,
-    lease: Lease,
 }
 
 impl Sweep {
@@ -45,12 +42,11 @@ impl Sweep {
             arena,
             insides: Vec::new(),
             inside_numbers: FxHashMap::default(),
-            solved: FxHashMap::default(),
-            sources: FxHashMap::default(),
-            differences: FxHashMap::default(),
-            unions: FxHashMap::default(),
+            solved: Vec::new(),
+            sources: Vec::new(),
+            differences: Memo::new(budget)?,
+            unions: Memo::new(budget)?,
             scratch: Vec::new(),
-            lease: budget.lease(0)?,
         })
     }
 
@@ -60,10 +56,14 @@ impl Sweep {
         while self.open.len() <= length {
             self.open.push(trie.lengthen(&arena.open, &self.open[self.open.len() - 1], &mut meter)?);
         }
+        while self.solved.len() <= length {
+            self.solved.push(Memo::new(budget)?);
+            self.sources.push(Memo::new(budget)?);
+        }
         self.scratch.clear();
         let inside = self.inside((0..arena.moves.len() as u32).map(|rule| (rule, 0)).collect());
         let open = self.open[length][0];
-        Run { memo: self, arena: &arena, trie, meter }.solve(length as u32, inside, open)
+        Run { memo: self, arena: &arena, trie, meter }.solve(length, inside, open)
     }
 
     fn inside(&mut self, readings: Vec<Reading>) -> u32 {
@@ -83,14 +83,14 @@ struct Run<'a> {
 
 impl Run<'_> {
     /// The lost positions of a block, among the `open` ones that no move out of the block wins.
-    fn solve(&mut self, length: u32, inside: u32, open: Node) -> Result<Node, Stop> {
-        let readings = self.memo.insides[inside as usize].clone();
-        if length == 0 || open == EMPTY || readings.is_empty() {
+    fn solve(&mut self, length: usize, inside: u32, open: Node) -> Result<Node, Stop> {
+        if length == 0 || open == EMPTY {
             return Ok(open);
         }
-        if let Some(&lost) = self.memo.solved.get(&(length, inside, open)) {
+        if let Some(lost) = self.memo.solved[length].get([open, inside, 0]) {
             return Ok(lost);
         }
+        let readings = self.memo.insides[inside as usize].clone();
         let (base, arena) = (self.memo.scratch.len(), self.arena);
         self.memo.scratch.extend(self.trie.children(open));
         for letter in 0..self.trie.letters() {
@@ -116,18 +116,17 @@ impl Run<'_> {
             }
         }
         let lost = self.finish(base)?;
-        self.memo.solved.insert((length, inside, open), lost);
-        Ok(lost)
+        self.memo.solved[length].insert([open, inside, 0], lost)
     }
 
     /// The positions of one block that have a move to the `targets` of another.
-    fn sources(&mut self, length: u32, (rule, state): Reading, targets: Node) -> Result<Node, Stop> {
+    fn sources(&mut self, length: usize, (rule, state): Reading, targets: Node) -> Result<Node, Stop> {
         let automaton = &self.arena.moves[rule as usize];
         if length == 0 {
             return Ok(Node::from(automaton.is_accepting(state)));
         }
         self.meter.tick(4)?;
-        if let Some(&found) = self.memo.sources.get(&(length, (rule, state), targets)) {
+        if let Some(found) = self.memo.sources[length].get([targets, state, rule]) {
             return Ok(found);
         }
         let base = self.memo.scratch.len();
@@ -146,8 +145,7 @@ impl Run<'_> {
             }
         }
         let found = self.finish(base)?;
-        self.memo.sources.insert((length, (rule, state), targets), found);
-        Ok(found)
+        self.memo.sources[length].insert([targets, state, rule], found)
     }
 
     fn union(&mut self, left: Node, right: Node) -> Result<Node, Stop> {
@@ -170,11 +168,11 @@ impl Run<'_> {
     fn childwise(
         &mut self,
         pair: (Node, Node),
-        known: impl Fn(&mut Sweep) -> &mut FxHashMap<(Node, Node), Node>,
+        known: impl Fn(&mut Sweep) -> &mut Memo,
         operation: impl Fn(&mut Self, Node, Node) -> Result<Node, Stop>,
     ) -> Result<Node, Stop> {
         self.meter.tick(4)?;
-        if let Some(&result) = known(self.memo).get(&pair) {
+        if let Some(result) = known(self.memo).get([pair.0, 0, pair.1]) {
             return Ok(result);
         }
         let base = self.memo.scratch.len();
@@ -183,20 +181,14 @@ impl Run<'_> {
             self.memo.scratch.push(child);
         }
         let result = self.finish(base)?;
-        known(self.memo).insert(pair, result);
-        Ok(result)
+        known(self.memo).insert([pair.0, 0, pair.1], result)
     }
 
-    /// Makes a node of the scratch from `base` on, and pays for the entry that will remember it.
+    /// Makes a node of the scratch from `base` on.
     fn finish(&mut self, base: usize) -> Result<Node, Stop> {
-        let memo = &mut *self.memo;
-        let entries = memo.solved.len() + memo.sources.len() + memo.unions.len() + memo.differences.len();
-        if memo.lease.bytes() <= entries as u64 * ENTRY_BYTES {
-            memo.lease.grow(1024 * ENTRY_BYTES)?;
-        }
         self.meter.tick(20 + self.trie.letters() as u64)?;
-        let node = self.trie.node(&memo.scratch[base..])?;
-        memo.scratch.truncate(base);
+        let node = self.trie.node(&self.memo.scratch[base..])?;
+        self.memo.scratch.truncate(base);
         Ok(node)
     }
 }

@@ -45,6 +45,10 @@ impl Trie {
 
     /// The one node with these children.
     pub(crate) fn node(&mut self, children: &[Node]) -> Result<Node, Stop> {
+        // Many results are empty, and need no look-up.
+        if !self.index.is_empty() && children.iter().all(|&child| child == EMPTY) {
+            return Ok(EMPTY);
+        }
         let hash = FxBuildHasher.hash_one(children);
         if let Some(&node) = self.index.find(hash, |&node| self.children(node) == children) {
             return Ok(node);

@@ -11,7 +11,8 @@ use crate::{Axis, Chart, LinearGame, LinearMove, Result, example};
 /// natural numbers.
 ///
 /// A pile that counts down from a constant may go below zero here. No move may lower such a pile, so play
-/// from a real position never gets there, and the constant need not appear in any formula.
+/// from a real position never gets there. What the formulas say there is of no consequence, and so the
+/// constant need not appear in them.
 #[derive(Clone, Debug)]
 pub struct TrackGame {
     pub tracks: usize,
@@ -92,7 +93,8 @@ impl Chart {
     pub fn misfit(&self, game: &LinearGame, budget: &Budget) -> Result<Option<Misfit>> {
         let (layout, tracks) = (game.layout, self.tracks());
         let old = self.coordinates(0);
-        let on_chart = |formula: &Formula| Formula::and([domain(game, self), formula.at(&old)]);
+        let is_real = Formula::and(old[..layout.piles()].iter().map(|pile| pile.at_least(0)));
+        let on_chart = |formula: &Formula| Formula::and([domain(game, self), is_real.clone(), formula.at(&old)]);
         // A pile on its natural axis stays there because a move that would make it negative is not legal.
         let stays_legal = |rule: &LinearMove| {
             let piles = rule

@@ -22,6 +22,7 @@ fn each_kind_of_linear_rule_is_proved() {
         ("first: take 2 or 4; first: move n = n if n == 1; second: take 1 or 3", 1, 200, (2, 0)),
         ("add 1..10; reaching n >= 100 wins", 1, 140, (2, 0)),
         ("first: add 1, 4; second: add 2, 3; reaching n >= 50 loses", 1, 70, (2, 0)),
+        ("piles a, b; add 1..3; reaching a + b >= 30 wins", 2, 35, (2, 0)),
         ("move n += k for k in 1..4 if n + k <= 60", 1, 80, (2, 0)),
         ("add 1; move n *= 2 if n > 0; reaching n >= 77 wins", 1, 200, (2, 0)),
         (

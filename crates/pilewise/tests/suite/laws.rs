@@ -20,6 +20,7 @@ fn winning_moves_come_at_any_size() {
             "[55, 199, 46567, 167960, 1000000]",
         ),
         ("take 1..n / 2", "winning_moves(2^100 + 2^98)", "[1267650600228229401496703205375]"),
+        ("piles a, b; add 1..3; reaching a + b >= 10^18 wins", "winning_moves(7, 30)", "[(7, 33), (10, 30)]"),
         ("add 1..10^3; reaching n >= 1001 * 10^20 + 7 wins", "takes(0)", "[7]"),
     ] {
         let found = solver(rules, Options::default()).ask(question).unwrap();
