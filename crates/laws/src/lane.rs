@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pilewise_automata::{Alphabet, Dfa, Numeration};
+use pilewise_automata::{Alphabet, Dfa};
 use pilewise_budget::{Budget, Stop};
 use pilewise_proof::{Arena, Obstacle, Result, TrackGame, find_flaw};
 
@@ -147,7 +147,8 @@ impl Lane {
     fn empty_table(&mut self, course: &Course, budget: &Budget) -> Result<Table> {
         let source = match (self.method, &course.game, &course.skew) {
             (Method::Sweep, _, Some(skew)) => Source::Sweep(
-                Sweep::new(Arena::new(&skew.game, self.alphabet.numeration(), budget)?.into(), budget)?.into(),
+                Sweep::new(Arena::new(&skew.game, self.alphabet.numeration(), budget)?.into(), budget)?
+                    .into(),
             ),
             (Method::Sweep, Some(game), _) => {
                 Source::Sweep(Sweep::new(self.arena(game, budget)?, budget)?.into())
@@ -179,7 +180,9 @@ impl Lane {
     /// The guess on the game's own tracks, if it fits the table and, where there is a game, is proved in it.
     fn test(&mut self, course: &Course, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
         let (Some(guess), Some(table)) = (&self.guess, &mut self.table) else { return Ok(None) };
-        let Some(dfa) = guess.draft.finish(self.alphabet, &mut table.trie, &table.roots, budget)? else { return Ok(None) };
+        let Some(dfa) = guess.draft.finish(self.alphabet, &mut table.trie, &table.roots, budget)? else {
+            return Ok(None);
+        };
         let lost = Arc::new(match (&course.skew, self.method) {
             (Some(skew), Method::Sweep) => skew.undo(dfa.into(), budget)?,
             _ => dfa,

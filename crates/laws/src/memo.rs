@@ -31,7 +31,7 @@ impl Memo {
     fn slot(&self, key: Key) -> usize {
         let [first, second, third] = key.map(u64::from);
         // Only neighbouring second words share a run of slots, so that no run grows long.
-        let run = (first << 32 | second / NEIGHBOURS).wrapping_mul(SCATTER).rotate_left(32) ^ third;
+        let run = ((first << 32) | (second / NEIGHBOURS)).wrapping_mul(SCATTER).rotate_left(32) ^ third;
         let mut slot = ((run.wrapping_mul(SCATTER) >> 32) + second % NEIGHBOURS) as usize;
         loop {
             slot &= self.slots.len() - 1;

@@ -74,7 +74,13 @@ pub(crate) fn draft(trie: &Trie, roots: &[Node], budget: &Budget) -> Result<Opti
 
 impl Draft {
     /// The automaton, if it gives back the box that it was read from.
-    pub(crate) fn finish(&self, alphabet: Alphabet, trie: &mut Trie, roots: &[Node], budget: &Budget) -> Result<Option<Dfa>, Failure> {
+    pub(crate) fn finish(
+        &self,
+        alphabet: Alphabet,
+        trie: &mut Trie,
+        roots: &[Node],
+        budget: &Budget,
+    ) -> Result<Option<Dfa>, Failure> {
         let step = |state, letter| self.next[state as usize * alphabet.letters() + letter];
         let dfa = Dfa::from_steps(alphabet, step, |state| self.accepting[state as usize], budget)?;
         let (mut nodes, mut meter) = (Trie::leaves(&dfa), budget.meter());

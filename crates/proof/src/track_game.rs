@@ -94,7 +94,8 @@ impl Chart {
         let (layout, tracks) = (game.layout, self.tracks());
         let old = self.coordinates(0);
         let is_real = Formula::and(old[..layout.piles()].iter().map(|pile| pile.at_least(0)));
-        let on_chart = |formula: &Formula| Formula::and([domain(game, self), is_real.clone(), formula.at(&old)]);
+        let on_chart =
+            |formula: &Formula| Formula::and([domain(game, self), is_real.clone(), formula.at(&old)]);
         // A pile on its natural axis stays there because a move that would make it negative is not legal.
         let stays_legal = |rule: &LinearMove| {
             let piles = rule
