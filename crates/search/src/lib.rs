@@ -93,7 +93,7 @@ fn positions(count: u64) -> String {
 impl Engine for Search {
     fn method(&self) -> String {
         match self.game.as_ref().map_or([0, 0], |game| game.sizes()) {
-            [searched, tabled] if tabled >= searched => format!("a table of {}", positions(tabled)),
+            [searched, tabled] if tabled > searched => format!("a table of {}", positions(tabled)),
             [searched, _] => format!("a search of {}", positions(searched)),
         }
     }

@@ -3,7 +3,9 @@
 use pilewise_budget::{Budget, Meter};
 use pilewise_rules::{Core, Objective, Result};
 
-use crate::dense::{LimitTable, OrderedTable, Sweep, Table, is_uniform};
+use crate::dense::{
+    DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
+};
 use crate::graph::{Memo, Node, Space};
 use crate::machine::Generator;
 use crate::store::Valued;
@@ -27,16 +29,24 @@ pub(crate) trait Measured: Valuation {
 
     /// The best comes last.
     fn tables(generator: &Generator, _budget: &Budget) -> Result<Tables<Self>> {
-        Ok(ordered::<Self>(generator))
+        Ok(general::<Self>(generator))
     }
 }
 
-fn ordered<V: Measured>(generator: &Generator) -> Tables<V> {
-    let layout = generator.layout();
-    if layout.piles > usize::from(layout.has_turn) {
-        return Vec::new();
+/// The tables that can hold any measure.
+fn general<V: Measured>(generator: &Generator) -> Tables<V> {
+    let (layout, blank) = (generator.layout(), || V::blank(&generator.core));
+    let mut tables: Tables<V> = Vec::new();
+    if layout.piles == usize::from(layout.has_turn) {
+        tables.push(Box::new(OrderedTable::new(blank(), layout)));
     }
-    vec![Box::new(OrderedTable::new(V::blank(&generator.core), layout))]
+    if has_uniform_moves(&generator.core) {
+        tables.push(Box::new(OffsetTable::new(blank())));
+    }
+    if let Some(table) = DivisorTable::recognise(blank(), generator) {
+        tables.push(Box::new(table));
+    }
+    tables
 }
 
 impl Measured for Outcomes {
@@ -55,7 +65,7 @@ impl Measured for Outcomes {
     }
 
     fn tables(generator: &Generator, budget: &Budget) -> Result<Tables<Self>> {
-        let mut tables = ordered::<Self>(generator);
+        let mut tables = general::<Self>(generator);
         if let Some(table) = LimitTable::recognise(&generator.core, budget)? {
             tables.push(Box::new(table));
         }

@@ -4,6 +4,16 @@ use pilewise_rules::{Core, Outcome};
 
 use crate::machine::{End, NO_PLAY, OPEN, UNKNOWN, Words};
 
+/// What is known of a position after some of its moves.
+#[derive(PartialEq)]
+pub(crate) enum Scan {
+    Open,
+    /// One move settles it.
+    Decided,
+    /// One move leads to a position with no value.
+    Blind,
+}
+
 /// A tally of the moves of one position.
 pub(crate) trait Valuation: Clone + Send + 'static {
     type Value: Copy + Eq + Send + Into<i64>;
@@ -27,6 +37,35 @@ pub(crate) trait Valuation: Clone + Send + 'static {
     fn clear(&mut self);
 
     fn add(&mut self, successor: Self::Value, score: i64, words: &mut Words);
+
+    /// Adds a successor that may be unknown.
+    #[inline]
+    fn scan(&mut self, successor: Self::Value, score: i64, words: &mut Words) -> Scan {
+        if successor == Self::UNKNOWN {
+            return Scan::Blind;
+        }
+        self.add(successor, score, words);
+        if Self::decides(successor) { Scan::Decided } else { Scan::Open }
+    }
+
+    /// Scans successors with their scores, while the position stays open. Also gives how many it saw.
+    #[inline]
+    fn add_all(
+        &mut self,
+        moves: impl Iterator<Item = (Self::Value, i64)>,
+        words: &mut Words,
+    ) -> (Scan, usize) {
+        // A local copy stays in registers.
+        let (mut tally, mut scan, mut seen) = (self.clone(), Scan::Open, 0);
+        for (successor, score) in moves {
+            (scan, seen) = (tally.scan(successor, score, words), seen + 1);
+            if scan != Scan::Open {
+                break;
+            }
+        }
+        *self = tally;
+        (scan, seen)
+    }
 
     /// The value of a position with these moves and those of `others`, at least one in all.
     fn value<'a>(&self, others: impl Iterator<Item = &'a Self> + Clone, words: &Words) -> Self::Value;
@@ -180,14 +219,15 @@ pub(crate) struct Mex {
 }
 
 impl Mex {
+    #[inline]
     fn add_large(&mut self, value: u32) {
-        let word = value as usize / 64 - 1;
-        if word >= self.large.len() {
-            self.large.resize(word + 1, 0);
+        let place = value as usize / 64 - 1;
+        if place >= self.large.len() {
+            self.large.resize(place + 1, 0);
         }
-        self.large[word] |= 1 << (value % 64);
-        while self.large.get(self.full) == Some(&u64::MAX) {
-            self.full += 1;
+        self.large[place] |= 1 << (value % 64);
+        if self.large[place] == u64::MAX {
+            self.full += self.large[self.full..].iter().take_while(|word| **word == u64::MAX).count();
         }
     }
 }
@@ -214,6 +254,21 @@ impl Valuation for Mex {
     #[inline]
     fn add(&mut self, successor: u32, _: i64, _: &mut Words) {
         if successor < 64 { self.small |= 1 << successor } else { self.add_large(successor) }
+    }
+
+    #[inline]
+    fn add_all(&mut self, moves: impl Iterator<Item = (u32, i64)>, _: &mut Words) -> (Scan, usize) {
+        let (mut small, mut seen) = (self.small, 0);
+        for (successor, _) in moves {
+            seen += 1;
+            match successor {
+                ..64 => small |= 1 << successor,
+                Self::UNKNOWN => return (Scan::Blind, seen),
+                _ => self.add_large(successor),
+            }
+        }
+        self.small = small;
+        (Scan::Open, seen)
     }
 
     #[inline]

@@ -183,7 +183,7 @@ impl Writer {
     fn take(&mut self) -> String {
         let amounts = match self.is_simple {
             true => self.write(&["#", "#, #", "1, # or 6", "~"]),
-            false => self.write(&["#", "# or #", "~", "~", "#, @"]),
+            false => self.write(&["#", "# or #", "~", "~", "#, $ - @"]),
         };
         let shape = self.shape;
         let from = match shape {

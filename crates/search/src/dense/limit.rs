@@ -11,7 +11,7 @@ use pilewise_rules::{
 };
 
 use super::grid::Grid;
-use super::{Price, Table, volume};
+use super::{Price, Table, price_of_cells};
 use crate::machine::{Amounts, Formula, Generator, LEAST_PLAIN};
 use crate::valuation::{Outcomes, Valuation};
 
@@ -194,8 +194,7 @@ impl LimitTable {
 
 impl Table<u8> for LimitTable {
     fn price(&self, corner: &[u64], generator: &Generator) -> Price {
-        let cells = volume(corner) * generator.layout().turns() as f64;
-        Price { units: cells * generator.cost() as f64, bytes: cells * size_of::<Least>() as f64 }
+        price_of_cells::<Least>(corner, generator.layout().turns(), generator.cost())
     }
 
     fn resize(&mut self, corner: &[u64], _: &mut Generator, meter: &mut Meter) -> Result<bool> {

@@ -5,21 +5,29 @@
 mod grid;
 mod limit;
 mod lines;
+mod losses;
+mod offsets;
 mod ordered;
 mod shelf;
+mod sieve;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod uniform;
 
-use pilewise_budget::Meter;
+use pilewise_budget::{Lease, Meter, Stop};
 use pilewise_rules::{Player, Result};
 
 pub(crate) use limit::LimitTable;
+pub(crate) use offsets::OffsetTable;
 pub(crate) use ordered::OrderedTable;
 pub(crate) use shelf::{Progress, Shelf};
-pub(crate) use sweep::{Sweep, is_uniform};
+pub(crate) use sieve::DivisorTable;
+pub(crate) use sweep::Sweep;
+pub(crate) use uniform::{has_uniform_moves, is_uniform};
 
 use crate::Stripe;
+use crate::graph::MOST_NODES;
 use crate::machine::Generator;
 
 /// The least that a table can cost.
@@ -57,4 +65,22 @@ pub(crate) trait Table<Value>: Send {
 
 pub(crate) fn volume(corner: &[u64]) -> f64 {
     corner.iter().map(|&most| most as f64 + 1.0).product()
+}
+
+fn price_of_cells<Cell>(corner: &[u64], layers: usize, units_each: u64) -> Price {
+    let cells = volume(corner) * layers as f64;
+    // Lengths and Grundy values are below the number of cells, and must fit their four bytes.
+    let fits = size_of::<Cell>() != 4 || cells < MOST_NODES as f64 / 2.0;
+    Price {
+        units: cells * units_each as f64,
+        bytes: if fits { cells * size_of::<Cell>() as f64 } else { f64::INFINITY },
+    }
+}
+
+/// Room for all the cells of a table, added to the lease.
+fn reserve<Cell>(price: Price, lease: &mut Lease) -> Result<Vec<Cell>, Stop> {
+    lease.grow(price.bytes as u64)?;
+    let mut cells = Vec::new();
+    cells.try_reserve_exact((price.bytes / size_of::<Cell>() as f64) as usize).map_err(|_| Stop::Memory)?;
+    Ok(cells)
 }

@@ -1,29 +1,20 @@
 //! A table of any measure, for games with no memory in which moves lead to earlier cells.
 
+use std::ops::Range;
+
 use pilewise_budget::Meter;
 use pilewise_rules::{Fault, Player, Result};
 
 use super::grid::Grid;
 use super::lines::{Course, Lines};
-use super::{Price, Table, volume};
-use crate::graph::MOST_NODES;
+use super::{Price, Table, price_of_cells};
 use crate::machine::{Amounts, Batch, Fan, Generator, Layout, Words};
-use crate::valuation::Valuation;
+use crate::valuation::{Scan, Valuation};
 
 /// Shorter fans are quicker to scan than to look up.
 const LONG_FAN: u64 = 24;
 /// A fan is scanned in blocks of this many moves, between looks at the budget.
 const BLOCK: usize = 1 << 16;
-
-/// What is known of a position after some of its moves.
-#[derive(PartialEq)]
-enum Scan {
-    Open,
-    /// One move settles it.
-    Decided,
-    /// One move leads to a cell with no value.
-    Blind,
-}
 
 pub(crate) struct OrderedTable<V: Valuation> {
     grid: Grid<V::Value>,
@@ -64,7 +55,7 @@ impl<V: Valuation> OrderedTable<V> {
                         .grid
                         .index(batch.base(fan).iter().copied())
                         .and_then(|index| self.grid.cells.get(index));
-                    add(&mut self.tally, cell.copied().unwrap_or(V::UNKNOWN), fan.score_at(fan.least), words)
+                    self.tally.scan(cell.copied().unwrap_or(V::UNKNOWN), fan.score_at(fan.least), words)
                 }
                 (1, _) => self.add_fan(fan, batch, words, meter)?,
                 _ => self.add_splits(fan, batch, words, meter)?,
@@ -81,8 +72,7 @@ impl<V: Valuation> OrderedTable<V> {
     /// The index at k = 0 and its slope, if both ends of the fan are solved cells. The box is convex,
     /// so then all are.
     #[inline]
-    fn locate(&self, fan: &Fan, batch: &Batch, part: usize) -> Option<(usize, usize)> {
-        let words = part * fan.width / fan.parts..(part + 1) * fan.width / fan.parts;
+    fn locate(&self, fan: &Fan, batch: &Batch, words: Range<usize>) -> Option<(usize, usize)> {
         let base = &batch.base(fan)[words.clone()];
         if fan.count == 1 {
             return self
@@ -102,7 +92,7 @@ impl<V: Valuation> OrderedTable<V> {
 
     #[inline]
     fn add_fan(&mut self, fan: &Fan, batch: &Batch, words: &mut Words, meter: &mut Meter) -> Result<Scan> {
-        let Some((base, slope)) = self.locate(fan, batch, 0) else { return Ok(Scan::Blind) };
+        let Some((base, slope)) = self.locate(fan, batch, 0..fan.width) else { return Ok(Scan::Blind) };
         let (cells, count) = (self.grid.cells.as_slice(), fan.count as usize);
         let index = |k: i64| base.wrapping_add(slope.wrapping_mul(k as usize));
         let step = match fan.amounts {
@@ -110,12 +100,7 @@ impl<V: Valuation> OrderedTable<V> {
             Amounts::Listed { list, start } => {
                 meter.tick(fan.count / 2)?;
                 let amounts = batch.lists[list][start..][..count].iter();
-                return Ok(add_all(
-                    &mut self.tally,
-                    amounts.map(|&k| (cells[index(k)], fan.score_at(k))),
-                    words,
-                )
-                .0);
+                return Ok(self.tally.add_all(amounts.map(|&k| (cells[index(k)], fan.score_at(k))), words).0);
             }
         };
         let (first, last) = (index(fan.least).min(index(fan.most)), index(fan.least).max(index(fan.most)));
@@ -130,7 +115,7 @@ impl<V: Valuation> OrderedTable<V> {
                 && V::decides(cells[self.witness])
                 && (last - self.witness).is_multiple_of(course.step)
             {
-                return Ok(add(&mut self.tally, cells[self.witness], fan.score, words));
+                return Ok(self.tally.scan(cells[self.witness], fan.score, words));
             }
             if let Some(line) = self.lines.find(course, count, cells, &self.blank, words) {
                 self.joined.push(line);
@@ -141,7 +126,7 @@ impl<V: Valuation> OrderedTable<V> {
             let amount = |place: usize| fan.least.wrapping_add(step.wrapping_mul(place as i64));
             let moves = (start..count.min(start + BLOCK))
                 .map(|place| (cells[index(amount(place))], fan.score_at(amount(place))));
-            let (scan, seen) = add_all(&mut self.tally, moves, words);
+            let (scan, seen) = self.tally.add_all(moves, words);
             meter.tick(seen as u64 / 2)?;
             if scan != Scan::Open {
                 self.witness = index(amount(start + seen - 1));
@@ -153,10 +138,15 @@ impl<V: Valuation> OrderedTable<V> {
 
     /// Moves that leave several heaps, or none.
     fn add_splits(&mut self, fan: &Fan, batch: &Batch, words: &mut Words, meter: &mut Meter) -> Result<Scan> {
+        let width = self.grid.next.len();
         let parts: Option<smallvec::SmallVec<[_; 4]>> =
-            (0..fan.parts).map(|part| self.locate(fan, batch, part)).collect();
+            (0..fan.parts).map(|part| self.locate(fan, batch, part * width..(part + 1) * width)).collect();
         // An unknown heap would vanish in a sum.
         let (Some(parts), 0) = (parts, self.unknown) else { return Ok(Scan::Blind) };
+        // So many moves can only be repeats, and the loop below does not look at the budget.
+        if fan.count > (self.grid.cells.len() + BLOCK) as u64 {
+            return Ok(Scan::Blind);
+        }
         meter.tick(fan.count * fan.parts as u64)?;
         let cells = self.grid.cells.as_slice();
         let cell = |&(base, slope): &(usize, usize), k: i64| {
@@ -165,61 +155,25 @@ impl<V: Valuation> OrderedTable<V> {
         let amounts = (0..fan.count).map(|place| batch.amount(fan, place));
         Ok(match parts.as_slice() {
             [left, right] => {
-                add_all(
-                    &mut self.tally,
-                    amounts.map(|k| (V::of_heaps([cell(left, k), cell(right, k)].into_iter()), 0)),
-                    words,
-                )
-                .0
+                self.tally
+                    .add_all(
+                        amounts.map(|k| (V::of_heaps([cell(left, k), cell(right, k)].into_iter()), 0)),
+                        words,
+                    )
+                    .0
             }
             _ => {
-                add_all(
-                    &mut self.tally,
-                    amounts.map(|k| (V::of_heaps(parts.iter().map(|part| cell(part, k))), 0)),
-                    words,
-                )
-                .0
+                self.tally
+                    .add_all(amounts.map(|k| (V::of_heaps(parts.iter().map(|part| cell(part, k))), 0)), words)
+                    .0
             }
         })
     }
 }
 
-#[inline]
-fn add<V: Valuation>(tally: &mut V, value: V::Value, score: i64, words: &mut Words) -> Scan {
-    if value == V::UNKNOWN {
-        return Scan::Blind;
-    }
-    tally.add(value, score, words);
-    if V::decides(value) { Scan::Decided } else { Scan::Open }
-}
-
-/// Also gives how many moves it saw.
-#[inline]
-fn add_all<V: Valuation>(
-    tally: &mut V,
-    moves: impl Iterator<Item = (V::Value, i64)>,
-    words: &mut Words,
-) -> (Scan, usize) {
-    let mut seen = 0;
-    for (value, score) in moves {
-        seen += 1;
-        match add(tally, value, score, words) {
-            Scan::Open => {}
-            scan => return (scan, seen),
-        }
-    }
-    (Scan::Open, seen)
-}
-
 impl<V: Valuation> Table<V::Value> for OrderedTable<V> {
     fn price(&self, corner: &[u64], generator: &Generator) -> Price {
-        let cells = volume(corner) * generator.layout().turns() as f64;
-        // Lengths and Grundy values are below the number of cells, and must fit their type.
-        let fits = size_of::<V::Value>() != 4 || cells < MOST_NODES as f64 / 2.0;
-        Price {
-            units: cells * generator.cost() as f64,
-            bytes: if fits { cells * size_of::<V::Value>() as f64 } else { f64::INFINITY },
-        }
+        price_of_cells::<V::Value>(corner, generator.layout().turns(), generator.cost())
     }
 
     fn resize(&mut self, corner: &[u64], _: &mut Generator, meter: &mut Meter) -> Result<bool> {

@@ -6,7 +6,9 @@ use fastrand::Rng;
 use pilewise_budget::{Budget, Stop};
 use pilewise_rules::{Fault, Game, Player, parse_rules};
 
-use super::{LimitTable, OrderedTable, Sweep, Table, is_uniform};
+use super::{
+    DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
+};
 use crate::Stripe;
 use crate::graph::{Memo, Space};
 use crate::machine::Generator;
@@ -120,6 +122,14 @@ fn sweep(generator: &Generator) -> Option<Box<dyn Table<u8>>> {
 
 fn ordered<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
     Some(Box::new(OrderedTable::new(V::blank(&generator.core), generator.layout())))
+}
+
+fn offsets<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
+    has_uniform_moves(&generator.core).then(|| Box::new(OffsetTable::new(V::blank(&generator.core))) as _)
+}
+
+fn sieve<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
+    Some(Box::new(DivisorTable::recognise(V::blank(&generator.core), generator)?))
 }
 
 const ENDINGS: &[&str] = &["last wins", "last loses"];
@@ -245,4 +255,37 @@ fn limit_tables_agree_with_search() {
     };
     check::<Outcomes>(30, &[60], &moves, &extras, table);
     check::<Outcomes>(15, &[9, 14], &moves, &extras, table);
+}
+
+#[test]
+fn offset_tables_agree_with_search() {
+    let endings = [
+        "",
+        "last loses",
+        "reaching a == 5 draws; reaching a < 2 loses",
+        "memory m = 0; move a -= k, m = k for k in 1..3 if k != m",
+    ];
+    let goals = [
+        "minimize moves until a == 1",
+        "maximize moves",
+        "minimize a % 7",
+        "move a -= k for k in 2.. score 2",
+        "move a -= k for k in 1..30 score k*2^60",
+    ];
+    for (corner, moves) in [(&[250][..], ONE_PILE), (&[24, 40], TWO_PILES), (&[9, 10, 11], TWO_PILES)] {
+        check::<Outcomes>(12, corner, moves, &endings, offsets::<Outcomes>);
+        check::<Lengths>(12, corner, moves, &endings, offsets::<Lengths>);
+        check::<Mex>(12, corner, moves, &["", "take 1..", endings[3]], offsets::<Mex>);
+        check::<Best>(12, corner, moves, &goals, offsets::<Best>);
+    }
+}
+
+#[test]
+fn divisor_tables_agree_with_search() {
+    for guard in ["d > 0", "d < a", "1 < d < a", "3*d <= a + 2 and 2*d >= 5", "d == 2", "a - 7 > d"] {
+        let text = format!("pile a; move a -= d for d in divisors(a) if {guard}");
+        assert!(agrees::<Mex>(&text, &[5000], sieve::<Mex>));
+        assert!(agrees::<Lengths>(&format!("{text}; last loses"), &[300], sieve::<Lengths>));
+        assert!(agrees::<Best>(&format!("{text}; maximize a"), &[300], sieve::<Best>));
+    }
 }

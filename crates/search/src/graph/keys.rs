@@ -89,7 +89,7 @@ impl Keys {
     }
 
     /// The node of a key, which is new if the key is.
-    #[inline]
+    #[inline(always)]
     pub fn node(&mut self, key: &[i64], meter: &mut Meter) -> Result<Node, Stop> {
         if self.codes.len() >= self.slots.len() / 8 * 5 {
             self.grow(meter)?;

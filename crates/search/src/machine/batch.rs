@@ -118,7 +118,7 @@ impl Batch {
     }
 
     /// The words that the move with this k leaves, built in `room` if need be.
-    #[inline]
+    #[inline(always)]
     pub fn successor<'a>(&'a self, fan: &Fan, k: i64, room: &'a mut Vec<i64>) -> &'a [i64] {
         if fan.count == 1 {
             return self.base(fan);

@@ -50,7 +50,7 @@ pub(super) enum Stage {
 }
 
 impl Range {
-    #[inline]
+    #[inline(always)]
     pub fn ends(&self, machine: &mut Machine, meter: &mut Meter) -> Option<(i64, Option<i64>, i64)> {
         let first = self.from.value(machine, meter)?;
         let last = match &self.to {

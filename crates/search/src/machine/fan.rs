@@ -57,7 +57,7 @@ fn split(expr: &Expr, name: Var) -> Option<[Expr; 2]> {
 }
 
 /// The differences that are at least 0 just where a comparison holds.
-fn gaps(guard: &Expr) -> Option<Vec<Expr>> {
+pub(crate) fn gaps(guard: &Expr) -> Option<Vec<Expr>> {
     let ExprKind::Compare(op, left, right) = &guard.kind else { return None };
     let gap = |greater: &Expr, lesser: &Expr, by: i64| {
         greater.clone().arith(Arith::Sub, lesser.clone()).arith(Arith::Sub, Expr::number(by, guard.span))
@@ -130,7 +130,7 @@ struct Interval {
 
 impl Interval {
     /// Keeps those with `base + k·slope ≥ 0`.
-    #[inline]
+    #[inline(always)]
     fn require(&mut self, [base, slope]: [i64; 2]) -> Option<()> {
         match slope {
             0 if base < 0 => *self = Self { low: i64::MAX, high: i64::MIN },
@@ -153,9 +153,9 @@ fn plain_at(base: i64, slope: i64, k: i64) -> Option<i64> {
 }
 
 impl FanRule {
-    /// The inner `None`: no move is legal.
+    /// Adds a fan to the batch, if any move is legal.
     #[inline]
-    pub fn write(&self, machine: &mut Machine, meter: &mut Meter) -> Option<Option<Fan>> {
+    pub fn write(&self, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
         let mut interval = Interval { low: i64::MIN, high: i64::MAX };
         for bound in &self.bounds {
             interval.require(values(bound, machine, meter)?)?;
@@ -163,7 +163,7 @@ impl FanRule {
         let mut fan = self.write_effect(&mut interval, machine, meter)?;
         self.choose(&mut fan, interval, machine, meter)?;
         if fan.count == 0 {
-            return Some(None);
+            return Some(());
         }
         if let Some(score) = &self.score {
             [fan.score, fan.score_slope] = values(score, machine, meter)?;
@@ -178,11 +178,12 @@ impl FanRule {
                 *base = first;
             }
         }
-        Some(Some(fan))
+        machine.batch.fans.push(fan);
+        Some(())
     }
 
     /// Writes the base and the slope, and rules out negative piles.
-    #[inline]
+    #[inline(always)]
     fn write_effect(&self, interval: &mut Interval, machine: &mut Machine, meter: &mut Meter) -> Option<Fan> {
         let (start, head, width) = (machine.batch.words.len(), machine.layout.piles, machine.key().len());
         let parts = self.heaps.as_ref().map_or(1, Vec::len);
@@ -255,6 +256,17 @@ impl FanRule {
                         })?;
                     } else {
                         domain.gather(members, machine, meter)?;
+                    }
+                    let ends = members
+                        .iter()
+                        .fold((i64::MAX, i64::MIN), |(least, most), &k| (least.min(k), most.max(k)));
+                    if self.filters.is_empty() && low <= ends.0 && ends.1 <= high {
+                        let room = machine.lease.make_room(&mut machine.batch.lists[0], members.len());
+                        fan.amounts = Amounts::Listed { list: 0, start: machine.batch.lists[0].len() };
+                        (fan.count, (fan.least, fan.most)) = (members.len() as u64, ends);
+                        return machine
+                            .allow(room)
+                            .map(|()| machine.batch.lists[0].extend_from_slice(members));
                     }
                     self.keep(
                         fan,

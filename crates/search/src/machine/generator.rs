@@ -156,19 +156,44 @@ impl Generator {
         Ok(())
     }
 
-    /// Gives the ending, or else leaves at least one move in the output.
-    #[inline]
-    pub fn expand(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<End>> {
+    /// Whether play can stop while moves are left.
+    pub fn has_endings(&self) -> bool {
+        !self.endings.is_empty()
+    }
+
+    /// The ending, if a `reaching` line or the goal's `until` stops play here.
+    pub fn ending(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<End>> {
         let is_plain = self.machine.load(key, self.cost, meter)?;
+        self.loaded_ending(is_plain, meter)
+    }
+
+    /// Leaves the moves in the output, even where play has stopped.
+    pub fn moves(&mut self, key: &[i64], meter: &mut Meter) -> Result<()> {
+        let is_plain = self.machine.load(key, self.cost, meter)?;
+        self.loaded_moves(is_plain, meter)
+    }
+
+    #[inline]
+    pub fn pay_for_words(&mut self) -> Result<()> {
+        Ok(self.machine.pay_for_words()?)
+    }
+
+    #[inline(always)]
+    fn loaded_ending(&mut self, is_plain: bool, meter: &mut Meter) -> Result<Option<End>> {
         for (index, ending) in self.endings.iter().enumerate() {
             if ending.holds(is_plain, &self.core, &mut self.machine, meter)? {
-                let turn = self.layout().turn(key);
+                let turn = self.layout().turn(self.machine.key());
                 let outcome =
                     self.core.reaching.get(index).map_or(Outcome::Lose, |end| end.verdict.outcome_for(turn));
                 return Ok(Some(End { outcome, value: self.objective(is_plain, meter)? }));
             }
         }
-        let turn = self.layout().turn(key);
+        Ok(None)
+    }
+
+    #[inline(always)]
+    fn loaded_moves(&mut self, is_plain: bool, meter: &mut Meter) -> Result<()> {
+        let turn = self.layout().turn(self.machine.key());
         let mut rules = self.rules.iter().filter(|rule| rule.player.is_none_or(|player| player == turn));
         self.machine.batch.clear();
         if !(is_plain && rules.all(|rule| rule.generate(&mut self.machine, meter).is_some())) {
@@ -177,6 +202,17 @@ impl Generator {
         if self.splits && self.machine.batch.fans.iter().any(|fan| fan.parts != 1) {
             self.core.rules.check_several_heaps()?;
         }
+        Ok(())
+    }
+
+    /// Gives the ending, or else leaves at least one move in the output.
+    #[inline]
+    pub fn expand(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<End>> {
+        let is_plain = self.machine.load(key, self.cost, meter)?;
+        if let Some(end) = self.loaded_ending(is_plain, meter)? {
+            return Ok(Some(end));
+        }
+        self.loaded_moves(is_plain, meter)?;
         if !self.machine.batch.fans.is_empty() {
             return Ok(None);
         }

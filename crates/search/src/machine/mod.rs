@@ -16,6 +16,7 @@ mod term;
 mod words;
 
 pub(crate) use batch::{Amounts, Batch, Fan};
+pub(crate) use fan::gaps;
 pub(crate) use generator::{End, Formula, Generator};
 pub(crate) use layout::Layout;
 pub(crate) use words::{LEAST_PLAIN, NO_PLAY, OPEN, UNKNOWN, Words};

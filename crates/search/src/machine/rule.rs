@@ -105,7 +105,7 @@ impl Compiler {
 
 impl Place {
     /// Its place in the key. It gives up on a cell that is out of range or among `seen`.
-    #[inline]
+    #[inline(always)]
     pub fn find(
         &self,
         seen: &mut SmallVec<[usize; 4]>,
@@ -127,7 +127,7 @@ impl Place {
 
 impl Machine {
     /// Appends the first `width` words of the key to the batch, with the turn of the successors.
-    #[inline]
+    #[inline(always)]
     pub(super) fn copy_key(&mut self, width: usize, meter: &mut Meter) -> Option<usize> {
         let room = self.reserve(2 * width + 1).and_then(|()| meter.tick(1 + width as u64 / 4));
         self.allow(room)?;
@@ -146,14 +146,13 @@ impl Rule {
     #[inline]
     pub fn generate(&self, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
         let mut bottom = |machine: &mut Machine, meter: &mut Meter| {
-            let start = machine.batch.words.len();
-            let fan = match &self.body {
+            let (start, fans) = (machine.batch.words.len(), machine.batch.fans.len());
+            match &self.body {
                 Body::Single(single) => single.write(machine, meter)?,
                 Body::Fan(fan) => fan.write(machine, meter)?,
-            };
-            match fan {
-                Some(fan) => machine.batch.fans.push(fan),
-                None => machine.batch.words.truncate(start),
+            }
+            if machine.batch.fans.len() == fans {
+                machine.batch.words.truncate(start);
             }
             Some(())
         };
@@ -166,15 +165,15 @@ impl Rule {
 }
 
 impl Single {
-    /// The inner `None`: the move is not legal.
+    /// Adds a fan to the batch, if the move is legal.
     #[inline]
-    fn write(&self, machine: &mut Machine, meter: &mut Meter) -> Option<Option<Fan>> {
+    fn write(&self, machine: &mut Machine, meter: &mut Meter) -> Option<()> {
         let (start, head) = (machine.batch.words.len(), machine.layout.piles);
         let mut spent = None;
         if let (Some(amount), Some(place)) = (&self.spends, machine.layout.used) {
             let amount = amount.value(machine, meter)?;
             if machine.words.is_used(machine.key()[place], amount) {
-                return Some(None);
+                return Some(());
             }
             spent = Some((place, amount));
         }
@@ -213,7 +212,7 @@ impl Single {
             }
         }
         if !is_legal {
-            return Some(None);
+            return Some(());
         }
         if let Some((place, amount)) = spent {
             let old = machine.key()[place];
@@ -227,6 +226,7 @@ impl Single {
             (0..parts).for_each(|part| machine.batch.words[start + part * (head + 1) + place] = used);
         }
         let score = self.score.value(machine, meter).filter(|score| *score >= LEAST_PLAIN)?;
-        Some(Some(Fan::single(start, machine.batch.words.len() - start, parts, score)))
+        machine.batch.fans.push(Fan::single(start, machine.batch.words.len() - start, parts, score));
+        Some(())
     }
 }

@@ -66,8 +66,18 @@ impl Machine {
     }
 
     /// Makes room for one more fan, and for `words` more words.
-    #[inline]
+    #[inline(always)]
     pub fn reserve(&mut self, words: usize) -> Result<(), Stop> {
+        let Batch { fans, words: written, .. } = &self.batch;
+        if fans.len() < fans.capacity() && written.capacity() - written.len() >= words {
+            Ok(())
+        } else {
+            self.grow_batch(words)
+        }
+    }
+
+    #[cold]
+    fn grow_batch(&mut self, words: usize) -> Result<(), Stop> {
         self.lease.make_room(&mut self.batch.fans, 1)?;
         self.lease.make_room(&mut self.batch.words, words)
     }

@@ -5,9 +5,9 @@
 use pilewise_budget::{Lease, Meter, Stop};
 
 use super::bits::{or_shifted, places, set_run, up_to};
-use super::frame::{Frame, Vector};
-use super::losses::Survey;
+use super::frame::Frame;
 use super::plan::{Plan, Source};
+use crate::dense::losses::{Survey, Vector};
 
 pub(super) struct Board {
     pub frame: Frame,
@@ -166,11 +166,12 @@ impl Board {
                 .skip((last.max(0) / 64) as usize)
                 .for_each(|(index, word)| *word &= up_to(last, index));
             if let Some(ray) = ray {
-                let place = |row: usize| row % (ray.rows + 1) * width;
+                let place = rows % (ray.rows + 1);
                 if frame.has_row(outer, -1, &ray.offset) {
-                    or_shifted(spare, &ray.flags[place(rows + 1)..][..width], ray.shift);
+                    let oldest = if place == ray.rows { 0 } else { place + 1 };
+                    or_shifted(spare, &ray.flags[oldest * width..][..width], ray.shift);
                 }
-                ray.flags[place(rows)..][..width].copy_from_slice(spare);
+                ray.flags[place * width..][..width].copy_from_slice(spare);
             }
             meter.tick(8 + width as u64 / 2 + groups.len() as u64)?;
             // Flags are dense, and counting them would cost as much as using them.

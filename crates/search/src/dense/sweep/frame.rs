@@ -4,9 +4,8 @@
 //! sum that every move lowers comes first, in place of a pile of weight 1.
 
 use pilewise_budget::Stop;
-use smallvec::SmallVec;
 
-pub(super) type Vector = SmallVec<[i64; 4]>;
+use crate::dense::losses::Vector;
 
 const MOST_WEIGHT: i64 = 64;
 

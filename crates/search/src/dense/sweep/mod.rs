@@ -4,18 +4,15 @@
 mod bits;
 mod board;
 mod frame;
-mod losses;
 mod pattern;
 mod plan;
-mod uniform;
 
 use pilewise_budget::Meter;
 use pilewise_rules::{Last, Player, Result};
 
 use self::board::Board;
-use self::frame::{Frame, Vector, dot, find_weights};
-use self::losses::Survey;
-pub(crate) use self::uniform::is_uniform;
+use self::frame::{Frame, dot, find_weights};
+use super::losses::{Survey, Vector, shrinks};
 use super::{Price, Table};
 use crate::Stripe;
 use crate::machine::Generator;
@@ -45,7 +42,7 @@ impl Sweep {
             let Some(survey) = Survey::at(&frame.corner, generator, meter)? else { break };
             let goes_back = |loss: &Vector| match &frame.weights {
                 Some(weights) => dot(weights, loss) > 0,
-                None => loss.iter().all(|change| *change >= 0) && loss.iter().any(|change| *change > 0),
+                None => shrinks(loss),
             };
             let mut ends = survey.losses.iter().flat_map(|losses| losses.ends());
             // With no change of sign along a series, its ends speak for all of it.

@@ -3,9 +3,9 @@
 use pilewise_budget::{Lease, Meter, Stop};
 use rustc_hash::FxHashMap;
 
-use super::frame::{Frame, Vector};
-use super::losses::{Losses, Survey};
+use super::frame::Frame;
 use super::pattern::Pattern;
+use crate::dense::losses::{Losses, Survey, Vector};
 
 /// A shorter series of moves is cheaper one by one than as a ray.
 const LONG_RAY: i64 = 4;

@@ -69,11 +69,17 @@ fn is_uniform_move(rule: &Move) -> bool {
     };
     rule.steps.iter().all(is_uniform_step)
         && assignments.iter().all(is_uniform_change)
-        && !rule.spends.as_ref().is_some_and(reads_piles)
+        && !rule.spends.iter().chain(&rule.score).any(reads_piles)
 }
 
-/// Whether the piles matter only in that none may go below 0.
+/// Whether the piles matter to a move only in that none may go below 0.
+pub(crate) fn has_uniform_moves(core: &Core) -> bool {
+    core.moves.iter().all(is_uniform_move) && !core.openings.iter().any(reads_piles)
+}
+
+/// Whether, besides, play goes on until no move is left.
 pub(crate) fn is_uniform(core: &Core) -> bool {
-    let ends_early = !core.reaching.is_empty() || core.goal.as_ref().is_some_and(|goal| goal.until.is_some());
-    !ends_early && core.moves.iter().all(is_uniform_move) && !core.openings.iter().any(reads_piles)
+    core.reaching.is_empty()
+        && core.goal.as_ref().is_none_or(|goal| goal.until.is_none())
+        && has_uniform_moves(core)
 }

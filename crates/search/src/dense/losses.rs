@@ -3,9 +3,11 @@
 
 use pilewise_budget::{Lease, Meter};
 use pilewise_rules::{Fault, Player, Result};
+use smallvec::SmallVec;
 
-use super::frame::Vector;
 use crate::machine::{Amounts, Batch, Fan, Generator};
+
+pub(super) type Vector = SmallVec<[i64; 4]>;
 
 /// With more states than this, search, which visits only those that occur, does better.
 const MOST_LAYERS: usize = 128;
@@ -19,6 +21,8 @@ pub(super) struct Losses {
     pub first: Vector,
     pub step: Vector,
     pub count: i64,
+    pub score: i64,
+    pub score_step: i64,
 }
 
 pub(super) struct Survey {
@@ -36,6 +40,10 @@ impl Losses {
     pub fn ends(&self) -> [Vector; 2] {
         [self.nth(0), self.nth(self.count - 1)]
     }
+}
+
+pub(super) fn shrinks(loss: &[i64]) -> bool {
+    loss.iter().all(|taken| *taken >= 0) && loss.iter().any(|taken| *taken > 0)
 }
 
 /// The step between the amounts of a fan, if it is always the same.
@@ -66,9 +74,9 @@ impl Survey {
         }
         let mut from = 0;
         while let Some(layer) = self.layers.get(from) {
-            let has_moves = generator.expand(&[layer, corner].concat(), meter)?.is_none();
+            generator.moves(&[layer, corner].concat(), meter)?;
             let batch = generator.output().0;
-            for fan in batch.fans.iter().filter(|_| has_moves) {
+            for fan in &batch.fans {
                 let stays = fan.count > 1 && batch.slope(fan)[..layout.piles].iter().all(|slope| *slope == 0);
                 let step = stays.then(|| even_step(fan, batch)).flatten();
                 for index in 0..if step.is_some() { 1 } else { fan.count } {
@@ -80,15 +88,23 @@ impl Survey {
                         self.layers.push(head.to_vec());
                     }
                     let first = corner.iter().zip(piles).map(|(old, new)| old.wrapping_sub(*new)).collect();
-                    let mut loss =
-                        Losses { from, to, first, step: Vector::from_elem(0, corner.len()), count: 1 };
+                    let mut loss = Losses {
+                        from,
+                        to,
+                        first,
+                        step: Vector::from_elem(0, corner.len()),
+                        count: 1,
+                        score: fan.score_at(batch.amount(fan, index)),
+                        score_step: 0,
+                    };
                     let mut is_modest = piles.iter().all(|pile| (0..MOST_PILE).contains(pile));
                     if let Some(step) = step {
                         loss.step = batch.slope(fan)[layout.piles..]
                             .iter()
                             .map(|slope| slope.wrapping_mul(-step))
                             .collect();
-                        loss.count = fan.count as i64;
+                        (loss.count, loss.score_step) =
+                            (fan.count as i64, fan.score_slope.wrapping_mul(step));
                         is_modest &= fan.count < MOST_PILE as u64;
                         is_modest &= batch.successor(fan, fan.most, &mut room)[layout.piles..]
                             .iter()
