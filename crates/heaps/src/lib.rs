@@ -25,6 +25,7 @@ mod period;
 mod rare;
 mod sequence;
 mod solvers;
+mod stratum;
 mod values;
 
 pub use amounts::Amounts;

@@ -1,7 +1,5 @@
 //! The Grundy sequence of a game: it grows on demand, and tries to prove a period as it goes.
 
-use std::ops::Range;
-
 use pilewise_budget::{Budget, Stop};
 
 use crate::solvers::Solver;
@@ -54,27 +52,6 @@ impl Sequence {
     pub fn get(&self, heap: u64) -> Option<u32> {
         let heap = if heap < self.solved() { heap } else { self.period?.fold(heap) };
         Some(self.values.get(heap as usize))
-    }
-
-    /// Copies out the values of the solved heaps from `start` on.
-    pub fn read(&self, start: u64, out: &mut [u32]) {
-        self.values.read(clamp(start), out);
-    }
-
-    /// How often each value occurs among some solved heaps.
-    pub fn histogram(&self, heaps: Range<u64>, budget: &Budget) -> Result<Vec<u64>, Stop> {
-        let mut counts = Vec::new();
-        let mut buffer = [0; 1024];
-        let mut meter = budget.meter();
-        for start in heaps.clone().step_by(buffer.len()) {
-            let chunk = &mut buffer[..(heaps.end - start).min(1024) as usize];
-            meter.tick(chunk.len() as u64 / 4)?;
-            self.read(start, chunk);
-            let size = chunk.iter().fold(0, |most, &value| value.max(most)) as usize + 1;
-            counts.resize(counts.len().max(size), 0);
-            chunk.iter().for_each(|&value| counts[value as usize] += 1);
-        }
-        Ok(counts)
     }
 
     /// Solves the heaps below `count`, or stops sooner at a period proof or the game's horizon.

@@ -3,6 +3,7 @@
 mod arguments;
 mod batch;
 mod batch_input;
+mod checkpoint;
 mod limits;
 mod process;
 mod table;

@@ -1,13 +1,14 @@
 //! Who wins a single heap of a game that never splits, normal or misère, at one bit a heap.
 //!
-//! A heap wins if a move leaves a losing one. Heaps are solved 64 at a time: earlier words decide
-//! some, and then the first one left loses and decides others.
+//! The losing heaps are a [`Stratum`]. Long runs of amounts are dealt with here, and so is the
+//! choice of a sieve.
 
 mod sieve;
 
 use pilewise_budget::{Budget, Lease, Stop};
 
 use crate::period::{self, Terms};
+use crate::stratum::{Steps, Stratum, places, settle};
 use crate::{HeapGame, Period, TASK, clamp};
 use sieve::Sieve;
 
@@ -15,11 +16,12 @@ use sieve::Sieve;
 pub struct Outcomes {
     game: HeapGame,
     misere: bool,
-    /// A bit for each losing heap. That of heap 0 stays clear: moves to it are counted apart.
-    losing: Vec<u64>,
+    /// Heap 0 is left out: moves to it are counted apart.
+    losing: Stratum,
     losers: usize,
     /// The amounts that are in no long run.
     scattered: Vec<usize>,
+    steps: Steps,
     long_runs: Vec<LongRun>,
     sieve: Option<Sieve>,
     period: Option<Period>,
@@ -51,8 +53,21 @@ impl Outcomes {
                 long_runs.push(LongRun { first: first.max(64), last, wins_below: 0 });
             }
         }
-        let (losing, sieve, period) = (Vec::new(), None, None);
-        Ok(Self { game, misere, losing, losers: 0, scattered, long_runs, sieve, period, tried_at: 0, lease })
+        let steps = Steps::new(scattered.iter().copied(), &mut lease)?;
+        let (losing, sieve, period) = (Stratum::new(), None, None);
+        Ok(Self {
+            game,
+            misere,
+            losing,
+            losers: 0,
+            scattered,
+            steps,
+            long_runs,
+            sieve,
+            period,
+            tried_at: 0,
+            lease,
+        })
     }
 
     pub fn game(&self) -> &HeapGame {
@@ -62,7 +77,7 @@ impl Outcomes {
     /// How many heaps have been solved one by one, from heap 0 on.
     #[inline]
     pub fn solved(&self) -> u64 {
-        (64 * self.losing.len() as u64).min(self.game.horizon.unwrap_or(u64::MAX))
+        (64 * self.losing.words.len() as u64).min(self.game.horizon.unwrap_or(u64::MAX))
     }
 
     pub fn period(&self) -> Option<Period> {
@@ -76,38 +91,31 @@ impl Outcomes {
         Some(self.term(heap as usize) == 1)
     }
 
-    /// How many of the heaps below `end` lose. They must have been solved.
-    pub fn losers_below(&self, end: u64) -> u64 {
-        let whole = self.losing[..(end / 64) as usize].iter().map(|word| u64::from(word.count_ones()));
-        let rest = (end / 64 * 64..end).filter(|&heap| heap > 0 && self.term(heap as usize) == 1).count();
-        whole.sum::<u64>() + rest as u64 + u64::from(end > 0 && !self.misere)
-    }
-
     /// Solves the heaps below `count`, or stops sooner at a period proof or the game's horizon.
     /// After a [`Stop`] the work done is kept.
     pub fn extend(&mut self, count: u64, budget: &Budget) -> Result<(), Stop> {
         let words = clamp(count.min(self.game.horizon.unwrap_or(u64::MAX)).div_ceil(64));
         if self.game.horizon.is_some() {
             // No period can cut this short, so what can't fit is refused now.
-            let more = words.saturating_sub(self.losing.len());
-            self.lease.make_room(&mut self.losing, more)?;
+            let more = words.saturating_sub(self.losing.words.len());
+            self.lease.make_room(&mut self.losing.words, more)?;
         }
         let mut meter = budget.meter();
-        while self.period.is_none() && self.losing.len() < words {
-            if self.losing.len() > usize::MAX / 256 {
+        while self.period.is_none() && self.losing.words.len() < words {
+            if self.losing.words.len() > usize::MAX / 256 {
                 return Err(Stop::Memory);
             }
-            self.lease.make_room(&mut self.losing, 1)?;
-            let start = 64 * self.losing.len();
+            self.lease.make_room(&mut self.losing.words, 1)?;
+            let start = 64 * self.losing.words.len();
             if start.is_multiple_of(sieve::BLOCK) {
                 budget.report(TASK, start as u64, (count < u64::MAX).then_some(count));
                 self.open_block(start, budget)?;
             }
             let work = self.solve_word(start);
             meter.tick(work as u64)?;
-            if self.losing.len() >= 2 * self.tried_at {
+            if self.losing.words.len() >= 2 * self.tried_at {
                 self.period = period::prove(&self.game, self, &mut meter)?;
-                self.tried_at = self.losing.len();
+                self.tried_at = self.losing.words.len();
             }
         }
         Ok(())
@@ -119,7 +127,7 @@ impl Outcomes {
         if self.losers * 32 < start && self.scattered.len() > 32 {
             let mut sieve = sieve.map_or_else(|| Sieve::new(budget), Ok)?;
             // The planner's next call should not have to list the losing heaps again.
-            let opened = sieve.open(&self.losing, &self.scattered, budget);
+            let opened = sieve.open(&self.losing.words, &self.scattered, budget);
             self.sieve = Some(sieve);
             opened?;
         }
@@ -128,37 +136,28 @@ impl Outcomes {
 
     /// Solves the 64 heaps from `start` on, and returns the work done.
     fn solve_word(&mut self, start: usize) -> usize {
-        let mut wins = self.wins_outright(start as u64);
-        let mut work = 4;
-        match &self.sieve {
-            Some(sieve) => wins |= sieve.wins(start),
-            None => {
-                for &amount in self.scattered.iter().take_while(|&&amount| amount < start + 64) {
-                    wins |= word_before(&self.losing, start, amount);
-                    work += 1;
-                }
-            }
-        }
+        let mut open = !self.wins_outright(start as u64);
+        let mut work = 8;
         for run in self.long_runs.iter_mut().take_while(|run| run.first < start + 64) {
-            let reached = word_before(&self.losing, start, run.first);
-            wins |= reached | reached.wrapping_neg() | lowest_bits(run.wins_below.saturating_sub(start));
+            let reached = self.losing.word_before(run.first);
+            open &= !(reached | reached.wrapping_neg() | lowest_bits(run.wins_below.saturating_sub(start)));
             if reached != 0 {
                 run.wins_below = (start + reached.ilog2() as usize + 1).saturating_add(run.last - run.first);
             }
             work += 1;
         }
-        let near = self.game.leave_one.word(0) | 1;
-        let (mut open, mut losing) = (!wins, 0);
-        while open != 0 {
-            let place = open.trailing_zeros() as usize;
-            losing |= 1 << place;
-            open &= !(near << place);
-            self.losers += 1;
+        let (open, more) = match &self.sieve {
+            Some(sieve) => (open & !sieve.wins(start), 0),
+            None => self.losing.out_of_reach(open, &self.steps, &self.game.leave_one),
+        };
+        let losers = settle(open, self.game.leave_one.word(0));
+        if let Some(sieve) = &mut self.sieve {
             work +=
-                1 + self.sieve.as_mut().map_or(0, |sieve| sieve.add_loser(start + place, &self.scattered));
+                places(losers).map(|place| sieve.add_loser(start + place, &self.scattered)).sum::<usize>();
         }
-        self.losing.push(losing);
-        work
+        self.losing.push(losers);
+        self.losers += losers.count_ones() as usize;
+        work + more + losers.count_ones() as usize
     }
 
     /// The heaps that win by being taken whole or, in misère play, by having no move. And heap 0.
@@ -175,21 +174,17 @@ fn lowest_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { u64::MAX }
 }
 
-/// The 64 bits from `start - amount` on. Those outside `bits` are clear.
-#[inline]
-fn word_before(bits: &[u64], start: usize, amount: usize) -> u64 {
-    let from = start + 64 - amount;
-    let word = |place: usize| u128::from(bits.get(place).copied().unwrap_or(0));
-    ((word(from / 64) << 64 | word((from / 64).wrapping_sub(1))) >> (from % 64)) as u64
-}
-
 impl Terms for Outcomes {
     fn count(&self) -> usize {
-        64 * self.losing.len()
+        64 * self.losing.words.len()
     }
 
     #[inline]
     fn term(&self, heap: usize) -> u32 {
-        if heap == 0 { u32::from(!self.misere) } else { (self.losing[heap / 64] >> (heap % 64) & 1) as u32 }
+        if heap == 0 {
+            u32::from(!self.misere)
+        } else {
+            (self.losing.words[heap / 64] >> (heap % 64) & 1) as u32
+        }
     }
 }

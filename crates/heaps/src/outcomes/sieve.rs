@@ -3,6 +3,8 @@
 
 use pilewise_budget::{Budget, Lease, Stop};
 
+use crate::stratum::places;
+
 pub(super) const BLOCK: usize = 1 << 15;
 /// Members are looked up to within this distance.
 const GRAIN: usize = 1 << 8;
@@ -57,8 +59,8 @@ impl Sieve {
     pub(super) fn open(&mut self, losing: &[u64], amounts: &[usize], budget: &Budget) -> Result<(), Stop> {
         let start = 64 * losing.len();
         let unlisted = self.losers.all.last().map_or(0, |last| last + 1);
-        for (number, &word) in losing.iter().enumerate().skip(unlisted / 64).filter(|(_, word)| **word != 0) {
-            let heaps = (0..64).filter(|place| word >> place & 1 == 1).map(|place| 64 * number + place);
+        for (number, &word) in losing.iter().enumerate().skip(unlisted / 64) {
+            let heaps = places(word).map(|place| 64 * number + place);
             heaps
                 .filter(|&heap| heap >= unlisted)
                 .try_for_each(|heap| self.losers.push(heap, &mut self.lease))?;

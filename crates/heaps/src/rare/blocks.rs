@@ -4,7 +4,7 @@
 //! back to that heap, and the blocks are spent.
 
 use fearless_simd::{dispatch, prelude::*};
-use pilewise_budget::{Budget, Stop};
+use pilewise_budget::{Budget, Lease, Stop};
 
 use super::guess::{Guesser, read_indices};
 use super::helpers::Helpers;
@@ -28,6 +28,7 @@ pub(super) struct Blocks {
     guesser: Guesser,
     stragglers: Vec<(usize, u32)>,
     spent: bool,
+    _lease: Lease,
 }
 
 impl Blocks {
@@ -46,6 +47,9 @@ impl Blocks {
             return None;
         }
 
+        // Each offset is held in a few forms, and the parts learnt come to a few megabytes.
+        let count = (census.rare.len() as u64).saturating_mul(moves.splits.len() as u64);
+        let lease = budget.lease(count.saturating_mul(64).saturating_add(4 << 20)).ok()?;
         let offsets = offsets(moves, census, values);
         let reach = offsets.last().map_or(0, |offset| offset.distance).max(stragglers::REACH.min(heaps));
         let planes = planes_needed(classes, values, reach + BLOCK).max(width);
@@ -67,6 +71,7 @@ impl Blocks {
 
             stragglers: Vec::new(),
             spent: false,
+            _lease: lease,
         })
     }
 

@@ -3,6 +3,7 @@
 mod direct;
 mod layers;
 mod sliding;
+mod strata;
 
 use fearless_simd::Level;
 use pilewise_budget::{Budget, Stop};
@@ -13,12 +14,14 @@ use crate::values::Values;
 use direct::Direct;
 use layers::Layers;
 pub(crate) use sliding::Sliding;
+use strata::Strata;
 
 #[derive(Debug)]
 pub(crate) enum Solver {
     Direct(Direct),
     Layers(Layers),
     Sliding(Sliding),
+    Strata(Strata),
     Rare(Box<RareValues>),
 }
 
@@ -27,6 +30,7 @@ enum Kind {
     Direct,
     Layers,
     Sliding,
+    Strata,
     Rare,
 }
 
@@ -47,6 +51,9 @@ fn best_kind(game: &HeapGame, values: &Values) -> Kind {
     let layered = most <= Layers::MOST_TAKEN && values.len() as u64 > most.max(1024);
     match direct.min(sliding) {
         least if layered && most / 128 + amounts / 8 < least => Kind::Layers,
+        least if least == direct && amounts > 64 && most > Layers::MOST_TAKEN && Strata::can_hold(values) => {
+            Kind::Strata
+        }
         least if least == direct => Kind::Direct,
         _ => Kind::Sliding,
     }
@@ -58,15 +65,17 @@ impl Solver {
             Kind::Direct => Self::Direct(Direct::new(game, budget)?),
             Kind::Layers => Self::Layers(Layers::new(game, values, budget)?),
             Kind::Sliding => Self::Sliding(Sliding::new(game, values, budget)?),
+            Kind::Strata => Self::Strata(Strata::new(game, values, budget)?),
             Kind::Rare => Self::Rare(Box::new(RareValues::new(game, Level::new()))),
         })
     }
 
-    /// Whether to go on with this solver. Only two changes are ever called for.
+    /// Whether to go on with this solver.
     pub(crate) fn suits(&self, game: &HeapGame, values: &Values) -> bool {
         match self {
             Self::Rare(_) => RareValues::can_read(values),
             Self::Layers(_) => true,
+            Self::Strata(strata) => strata.has_room(),
             _ => game.most_taken() > Layers::MOST_TAKEN || best_kind(game, values) != Kind::Layers,
         }
     }
@@ -83,6 +92,7 @@ impl Solver {
             Self::Direct(solver) => solver.extend(game, values, end, budget),
             Self::Layers(solver) => solver.extend(values, end, budget),
             Self::Sliding(solver) => solver.extend(game, values, end, budget),
+            Self::Strata(solver) => solver.extend(game, values, end, budget),
             Self::Rare(solver) => solver.extend(game, values, end, budget),
         }
     }

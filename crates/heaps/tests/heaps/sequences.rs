@@ -30,11 +30,6 @@ fn check_outcomes(game: &HeapGame, misere: bool, count: usize) {
     for (heap, &loses) in (0..).zip(&expected) {
         assert_eq!(outcomes.loses(heap), Some(loses), "heap {heap} of {game:?}, misère {misere}");
     }
-    let end = (outcomes.solved() as usize).min(count) - 5;
-    assert_eq!(
-        outcomes.losers_below(end as u64),
-        expected[..end].iter().filter(|&&loses| loses).count() as u64
-    );
 }
 
 #[test]
@@ -67,8 +62,7 @@ fn officers_sum_as_the_definition_gives() {
         let budget = Budget::ample().with_threads(threads);
         let mut sequence = Sequence::new(HeapGame::octal(&[0, 6]), &budget).unwrap();
         sequence.extend(1 << 15, &budget).unwrap();
-        let counts = sequence.histogram(0..1 << 15, &budget).unwrap();
-        assert_eq!((0..).zip(counts).map(|(value, count)| value * count).sum::<u64>(), 3_298_833);
+        assert_eq!((0..1 << 15).map(|heap| sequence.get(heap).unwrap()).sum::<u32>(), 3_298_833);
     }
 }
 
@@ -81,6 +75,24 @@ fn the_sieve_spans_blocks() {
     let mut runs: Vec<_> = naive::amounts(&mut Rng::with_seed(3), 1500, 70_000, 2).runs().to_vec();
     runs.push((1, 190));
     check_outcomes(&HeapGame::subtraction(Amounts::from_runs(runs)), false, 100_000);
+}
+
+#[test]
+fn amounts_of_mostly_one_parity() {
+    let is_prime = |number: &u64| (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor));
+    let mut random = Rng::with_seed(9);
+    let mut sets: Vec<Vec<u64>> =
+        vec![(2..14_000).filter(is_prime).collect(), (1..120).map(|root| root * root).collect()];
+    for parity in [0, 1, 1] {
+        let most = (0..300).map(|_| 2 * random.u64(1..1500) + parity).collect::<Vec<_>>();
+        sets.push([most, vec![random.u64(1..200), random.u64(1..200)]].concat());
+    }
+    for amounts in sets {
+        // A far amount keeps the game from the solver for amounts close together.
+        let game = HeapGame::subtraction(amounts.into_iter().chain([1 << 20]).collect());
+        check_values(&game, 14_000);
+        check_outcomes(&game, random.bool(), 14_000);
+    }
 }
 
 #[test]

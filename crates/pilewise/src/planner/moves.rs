@@ -51,7 +51,12 @@ impl Planner {
         }
         let all =
             [(Source::Engine(Kind::Heaps), 256), (Source::TryingEach, 8), (Source::Engine(Kind::Law), 2)];
-        let sources = if self.method == Method::Search { &all[1..2] } else { &all[..] };
+        let sources = match self.method {
+            Method::Search => &all[1..2],
+            // Its tables are made, and moves too many for it are too many for any.
+            _ if self.answered == Some(Kind::Heaps) => &all[..1],
+            _ => &all[..],
+        };
         let found = race(sources, budget, |source, budget| match source {
             Source::TryingEach => self.try_each(position, enough, budget).map(Some),
             Source::Engine(Kind::Law) => self.law.winning_moves(position, budget),

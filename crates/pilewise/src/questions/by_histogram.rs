@@ -2,6 +2,8 @@
 
 mod draws;
 mod histogram;
+#[cfg(test)]
+mod tests;
 
 use num_bigint::BigInt;
 use num_traits::Zero;
@@ -63,7 +65,13 @@ fn over_draws(form: &Form, draws: &Draws, session: &mut Session, budget: &Budget
     for source in &draws.sources {
         match source {
             Source::Drawn(sizes, draw, heaps) => {
-                let Some(histogram) = values.histogram(sizes)? else { return Ok(None) };
+                let histogram = match draws.heaps() {
+                    // One heap alone is no quicker this way than by its period, but for a closed form.
+                    Some(1) if draws.asks_grundy => None,
+                    Some(1) => values.closed_histogram(sizes)?,
+                    _ => values.histogram(sizes)?,
+                };
+                let Some(histogram) = histogram else { return Ok(None) };
                 groups.push(Group { histogram, draw: *draw, heaps: *heaps });
             }
             Source::Partitions(total) => {

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use pilewise_heaps::Draw;
-use pilewise_rules::{Compare, Expr, ExprKind, Form, FormKind, Int, Query, Set, Value, Var};
+use pilewise_rules::{Compare, Expr, ExprKind, Form, FormKind, Function, Int, Query, Set, Value, Var};
 
-use crate::questions::extent::tabled;
+use crate::questions::extent::{constant_settings, tabled};
 
 pub(super) enum Source {
     /// So many heaps, from these sizes.
@@ -17,6 +17,7 @@ pub(super) struct Draws {
     pub sources: Vec<Source>,
     /// Any one of the queries. They differ at most in what they ask.
     pub query: Query,
+    pub asks_grundy: bool,
     /// What is left of the filter, and the body, with the positions taken out of the queries.
     pub tests: Vec<Expr>,
     pub body: Expr,
@@ -70,10 +71,7 @@ impl Draws {
                 }
             }
         }
-        // One heap alone is no quicker this way.
-        if sources.is_empty() && form.binders.len() < 2
-            || sources.iter().filter(|source| matches!(source, Source::Partitions(_))).count() > 1
-        {
+        if sources.iter().filter(|source| matches!(source, Source::Partitions(_))).count() > 1 {
             return None;
         }
         for Chain { sizes, length, link, .. } in chains {
@@ -93,15 +91,19 @@ impl Draws {
         }
         let query = queries.first()?.clone();
         let fixed = fixed_heaps(&query, &names)?;
-        let settings = crate::questions::extent::constant_settings;
+        // One name beside constant heaps is quicker in columns.
+        if !fixed.is_empty() && matches!(sources[..], [Source::Drawn(_, _, 1)]) {
+            return None;
+        }
         let is_alike = |other: &Query| {
             tabled(other).is_some()
                 && fixed_heaps(other, &names).as_ref() == Some(&fixed)
-                && settings(other).is_some_and(|own| Some(own) == settings(&query))
+                && constant_settings(other).is_some_and(|own| Some(own) == constant_settings(&query))
         };
         let single = |heap: &Int| Source::Drawn(Set::Listed(vec![heap.clone().into()]), Draw::Tuple, 1);
         sources.extend(fixed.iter().map(single));
-        queries.iter().all(is_alike).then_some(Self { sources, query, tests, body })
+        let asks_grundy = queries.iter().any(|query| query.function == Function::Grundy);
+        queries.iter().all(is_alike).then_some(Self { sources, query, asks_grundy, tests, body })
     }
 
     /// How many heaps each position has, if that is fixed.

@@ -2,7 +2,7 @@
 
 use num_bigint::BigInt;
 use pilewise_budget::{Budget, Lease, Stop};
-use pilewise_rules::{Int, Measure, Period, Progression, Result, Set, Value};
+use pilewise_rules::{Found, Int, Measure, Period, Progression, Result, Set, Value};
 
 use crate::session::Session;
 
@@ -53,6 +53,23 @@ impl<'a> Values<'a> {
         Ok(values.and_then(|values| values.into_iter().map(|value| value.try_into().ok()).collect()))
     }
 
+    /// In a game with a closed form: how many of a run of sizes have the value 0, 1, and more.
+    pub fn closed_histogram(&mut self, sizes: &Set) -> Result<Option<Vec<BigInt>>> {
+        let engine = self.session.planner(&self.settings, self.budget)?.heaps();
+        let (Some(interval), Set::Range(Progression { first, last: Some(last), step })) =
+            (engine.and_then(|engine| engine.interval()), sizes)
+        else {
+            return Ok(None);
+        };
+        if *step != Int::ONE || first.is_negative() {
+            return Ok(None);
+        }
+        let (first, end) = (first.to_big(), last.to_big() + 1);
+        let [zero, small] =
+            [1, 2].map(|value| interval.count_below(&end, value) - interval.count_below(&first, value));
+        Ok(Some(self.session.rely_on(Found::proved(vec![zero.clone(), &small - zero, end - first - small]))))
+    }
+
     pub fn histogram(&mut self, sizes: &Set) -> Result<Option<Vec<BigInt>>> {
         let mut histogram = Vec::new();
         let (least, greatest) = match (sizes.least(), sizes.greatest()) {
@@ -69,7 +86,7 @@ impl<'a> Values<'a> {
         };
         let period = period.filter(|period| &period.preperiod + &period.period < greatest);
         if period.is_some() {
-            self.session.rely_on(pilewise_rules::Found::proved(()));
+            self.session.rely_on(Found::proved(()));
         }
         let stretches = match (sizes, &period) {
             (Set::Range(range), Some(period)) => stretches(range, period),
