@@ -79,15 +79,13 @@ impl Learner {
         let proofs = self.proving.as_mut().expect("it was just set");
         let lead = proofs.as_ref().map_or(u64::MAX, |(race, _)| race.allowance());
         match (&mut self.guessing, proofs) {
-            (Some(Ok(race)), _) if lead > PROOFS_HEAD_START && race.allowance() < lead => {
-                match for_good(race.round(budget))? {
-                    Ok(lost) => return Ok(lost.map(|lost| law(race, lost, None))),
-                    Err(obstacle) => self.guessing = Some(Err(obstacle)),
-                }
-            }
-            (_, Ok((race, proof))) => match for_good(race.round(budget))? {
-                Ok(lost) => return Ok(lost.map(|lost| law(race, lost, Some(proof.clone())))),
-                Err(obstacle) => self.proving = Some(Err(obstacle)),
+            (Some(Ok(race)), _) if lead > PROOFS_HEAD_START && race.allowance() < lead => match race.end() {
+                None => return Ok(race.round(budget)?.map(|lost| law(race, lost, None))),
+                Some(obstacle) => self.guessing = Some(Err(obstacle)),
+            },
+            (_, Ok((race, proof))) => match race.end() {
+                None => return Ok(race.round(budget)?.map(|lost| law(race, lost, Some(proof.clone())))),
+                Some(obstacle) => self.proving = Some(Err(obstacle)),
             },
             (Some(Err(obstacle)), _) | (_, Err(obstacle)) => return Err(obstacle.clone()),
         }

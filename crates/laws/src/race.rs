@@ -41,12 +41,14 @@ impl Race {
         self.allowance
     }
 
+    /// Why no lane is left, once none is.
+    pub(crate) fn end(&self) -> Option<Obstacle> {
+        self.lanes.is_empty().then(|| self.obstacle.clone().unwrap_or(Failure::TooLarge.into()))
+    }
+
     /// Runs one round, and charges it to `budget`. After a stop, the next call finishes the same round.
-    pub(crate) fn round(&mut self, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
+    pub(crate) fn round(&mut self, budget: &Budget) -> Result<Option<Arc<Dfa>>, Stop> {
         budget.check()?;
-        if self.lanes.is_empty() {
-            return Err(self.obstacle.clone().unwrap_or(Failure::TooLarge.into()));
-        }
         let before = self.spent();
         let results = self.run_lanes(budget);
         // Whether the allowance is spent is asked before the next round, so that no result is lost.
@@ -56,9 +58,9 @@ impl Race {
             match result {
                 Ok(None) => {}
                 Ok(found) => return Ok(found),
-                Err(stop @ Obstacle::Stop(Stop::Interrupted)) => return Err(stop),
+                Err(Obstacle::Stop(Stop::Interrupted)) => return Err(Stop::Interrupted),
                 // With time still left, the lane has refused work that could never fit.
-                Err(stop @ Obstacle::Stop(Stop::Time)) if budget.seconds_left() == 0.0 => return Err(stop),
+                Err(Obstacle::Stop(Stop::Time)) if budget.seconds_left() == 0.0 => return Err(Stop::Time),
                 Err(obstacle) => {
                     self.obstacle.get_or_insert(obstacle);
                     dropped.push(index);

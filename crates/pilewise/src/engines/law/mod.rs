@@ -113,7 +113,9 @@ impl Engine for LawEngine {
 
     fn outcome(&mut self, position: &Position, budget: &Budget) -> Attempt<Outcome> {
         let Some(law) = self.law_at(position, budget)? else { return Ok(None) };
-        budget.spend(position.piles().map(|pile| 50 + 10 * pile.bits() + pile.bits().pow(2) / 256).sum())?;
+        // Nothing is cheaper than reading the digits, so no allowance stops it: only the next question.
+        budget.check()?;
+        let _ = budget.spend(position.piles().map(|pile| 50 + 10 * pile.bits()).sum());
         Ok(match law.is_lost(&law.layout.flatten(position)) {
             Some(lost) => {
                 Some(Found { value: if lost { Outcome::Lose } else { Outcome::Win }, basis: law.basis() })
