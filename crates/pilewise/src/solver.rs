@@ -23,6 +23,7 @@ pub struct Solver {
 pub(crate) struct Prepared {
     text: Arc<str>,
     pub question: Question,
+    reads_params: bool,
 }
 
 impl Solver {
@@ -46,7 +47,9 @@ impl Solver {
     pub(crate) fn question(&self, text: &str, inputs: &[Input]) -> Result<Prepared, Error> {
         let question = pilewise_rules::parse_question(&self.game.rules, text, inputs)
             .map_err(|diagnostic| Error::input(diagnostic, self.game.sources("question", text)))?;
-        Ok(Prepared { text: text.into(), question })
+        let reads_params =
+            question.expr.any(&mut |part| matches!(part.as_var(), Some(pilewise_rules::Var::Param(_))));
+        Ok(Prepared { text: text.into(), question, reads_params })
     }
 
     /// The warnings about the text of a question, which [`Self::answer`] does not repeat.
@@ -62,11 +65,10 @@ impl Solver {
     ) -> Result<Answer, Error> {
         let expr = &prepared.question.expr;
         self.run_beside(&prepared.text, |session, budget| {
-            let params =
-                match expr.any(&mut |part| matches!(part.as_var(), Some(pilewise_rules::Var::Param(_)))) {
-                    true => session.bind(&[], budget)?.params,
-                    false => Default::default(),
-                };
+            let params = match prepared.reads_params {
+                true => session.bind(&[], budget)?.params,
+                false => Default::default(),
+            };
             let value = Evaluator::new(budget)
                 .with_params(&params)
                 .with_slots(inputs)

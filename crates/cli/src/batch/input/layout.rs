@@ -7,6 +7,7 @@ use pilewise::batch::{
 
 use super::cells::{Cells, Separator};
 use super::number::{Read, is_grouped, is_numeric, number, quoted};
+use super::plain;
 use crate::status::{Failure, Result};
 
 /// A row with more cells than this is no header.
@@ -21,6 +22,7 @@ pub struct Layout {
     /// A header's holds for the whole file. With no header, this is that of the row before.
     separator: Option<Separator>,
     has_header: bool,
+    is_all_numbers: bool,
     thousands: Option<char>,
 }
 
@@ -71,7 +73,17 @@ impl Layout {
         })?;
         let has_rest = headings.last().is_some_and(|last| last.is_list);
         let separator = header.filter(|separator| matches!(separator, Separator::Mark(_)));
-        Ok(Self { headings, inputs, has_rest, separator, has_header: header.is_some(), thousands: None })
+        let is_all_numbers =
+            inputs.iter().all(|input| input.as_ref().is_some_and(|input| input.ty == Type::Number));
+        Ok(Self {
+            headings,
+            inputs,
+            has_rest,
+            separator,
+            is_all_numbers,
+            has_header: header.is_some(),
+            thousands: None,
+        })
     }
 
     pub fn with_thousands(self, thousands: Option<char>) -> Self {
@@ -168,6 +180,19 @@ impl Layout {
 
     /// The value of each input.
     pub fn read(&mut self, row: &str) -> Read<Vec<Value>> {
+        // A row like the one before it can have no other reading.
+        if self.is_all_numbers
+            && let Some((values, separator)) = plain::numbers(row, self.inputs.len())
+            && self
+                .separator
+                .map_or(self.has_header && separator == Separator::Blanks, |before| before == separator)
+        {
+            return Ok(values);
+        }
+        self.read_any(row)
+    }
+
+    fn read_any(&mut self, row: &str) -> Read<Vec<Value>> {
         let (separator, cells) = self.split(row);
         if !self.fits(&cells) {
             return Err(self.misfit(&cells));
@@ -261,4 +286,33 @@ fn refuse_split_number(cells: &[&str], row: &str) -> Read<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_path_reads_as_the_general_one() {
+        let (game, mut random) = (Game::parse("take 1").unwrap(), fastrand::Rng::with_seed(1));
+        let cells = [
+            "0",
+            "7",
+            "500",
+            "000",
+            "",
+            "9223372036854775807",
+            "9223372036854775808",
+            "18446744073709551617",
+        ];
+        for header in [None, Some(Separator::WideBlanks), Some(Separator::Mark(','))] {
+            let layout = || Layout::new(&game, "a + b", headings("a,b").0, header).unwrap();
+            let (mut quick, mut general) = (layout(), layout());
+            for _ in 0..20_000 {
+                let row: Vec<&str> = (0..random.usize(1..4)).map(|_| random.choice(cells).unwrap()).collect();
+                let row = row.join(random.choice([" ", " ", ",", ",", ";", "\t", "."]).unwrap());
+                assert_eq!(quick.read(&row), general.read_any(&row), "{row:?}");
+            }
+        }
+    }
 }

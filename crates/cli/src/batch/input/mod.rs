@@ -4,6 +4,7 @@ mod cells;
 mod layout;
 mod lines;
 mod number;
+mod plain;
 mod preamble;
 mod records;
 
