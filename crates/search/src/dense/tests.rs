@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Fault, Game, Player, parse_rules};
+use pilewise_rules::{Core, Engine, Fault, Game, Int, Player, parse_rules};
 
 use super::{
     DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
 };
-use crate::Stripe;
 use crate::graph::{Memo, Space};
 use crate::machine::Generator;
 use crate::measure::Measured;
 use crate::valuation::{Best, Lengths, Mex, Outcomes};
+use crate::{Search, Stripe};
 
 /// One to three of `moves`, with a digit for each `#`, and the names of the piles shuffled.
 fn rules(rng: &mut Rng, corner: &[u64], moves: &[&str], extras: &[&str]) -> String {
@@ -37,6 +37,11 @@ fn rules(rng: &mut Rng, corner: &[u64], moves: &[&str], extras: &[&str]) -> Stri
     lines.join("; ")
 }
 
+fn core(text: &str, budget: &Budget) -> Arc<Core> {
+    let rules = Arc::new(parse_rules(text).unwrap_or_else(|error| panic!("{text}: {}", error.message)));
+    Arc::new(Game::bind(&rules, [].iter(), budget).unwrap().core(budget).unwrap())
+}
+
 /// Fills the table in small allowances and in two sizes. Gives whether it suits the rules.
 fn agrees<V: Measured>(
     text: &str,
@@ -44,8 +49,7 @@ fn agrees<V: Measured>(
     table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>,
 ) -> bool {
     let budget = Budget::ample();
-    let rules = Arc::new(parse_rules(text).unwrap_or_else(|error| panic!("{text}: {}", error.message)));
-    let core = Arc::new(Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap());
+    let core = core(text, &budget);
     let (generator, meter) = (&mut Generator::new(&core, &budget).unwrap(), &mut budget.meter());
     let Some(mut table) = table(generator) else { return false };
     for corner in [&[&[corner[0] / 2], &corner[1..]].concat(), corner] {
@@ -288,4 +292,37 @@ fn divisor_tables_agree_with_search() {
         assert!(agrees::<Lengths>(&format!("{text}; last loses"), &[300], sieve::<Lengths>));
         assert!(agrees::<Best>(&format!("{text}; maximize a"), &[300], sieve::<Best>));
     }
+}
+
+#[test]
+fn single_positions_agree_with_search_while_tables_grow_and_work_runs_out() {
+    let (budget, mut tabled) = (Budget::ample(), 0);
+    for seed in 0..24 {
+        let rng = &mut Rng::with_seed(seed);
+        let core = core(
+            &rules(rng, &[0, 0], [TWO_PILES, TRANSFERS, &UNEVEN[..8]][seed as usize % 3], ENDINGS),
+            &budget,
+        );
+        let (generator, meter) = (&mut Generator::new(&core, &budget).unwrap(), &mut budget.meter());
+        let (mut space, mut memo) =
+            (Space::of_parts(&budget).unwrap(), Memo::new(Outcomes::default(), &budget).unwrap());
+        let (mut engine, mut key) = (Search::new(core.clone()), Vec::new());
+        for most in 1..90 {
+            let (piles, turn) =
+                ([rng.i64(0..most), rng.i64(0..most)], rng.choice([Player::First, Player::Second]).unwrap());
+            let position = core.start(&piles.map(Int::new), &[], turn, &budget).unwrap();
+            let mut attempts = (0..).map(|round| engine.outcome(&position, &budget.with_work(1000 << round)));
+            let found =
+                attempts.find(|found| *found != Err(Fault::Stop(Stop::Work))).unwrap().unwrap().unwrap();
+            generator.open(piles.into_iter(), turn, &mut key, meter).unwrap();
+            let root = space.node(&key, turn, generator, meter).unwrap();
+            assert_eq!(
+                Ok(found.value as u8),
+                memo.with_loops(root, &mut space, generator, meter),
+                "seed {seed}"
+            );
+        }
+        tabled += u32::from(engine.method().contains("table"));
+    }
+    assert!(tabled > 12);
 }
