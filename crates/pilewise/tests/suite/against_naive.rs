@@ -134,7 +134,7 @@ fn questions(rules: &Rules, shape: Shape, seed: u64) -> Vec<(String, Expected)> 
             }),
         );
     }
-    let (mut fixed, turn) = position(seed % 2 == 0);
+    let (mut fixed, turn) = position(seed.is_multiple_of(2));
     fixed.pop();
     let row: Option<Vec<_>> = (0..8).map(|last| solve(&[fixed.as_slice(), &[last]].concat(), turn)).collect();
     for wanted in [OUTCOME, "grundy(P)", "best(P)", "length(P)"] {
