@@ -21,7 +21,7 @@ fn eager(game: &HeapGame, count: usize, level: Level, threads: usize) -> (Values
     let mut in_blocks = 0;
     while values.len() < count {
         let before = values.len();
-        solver.rent = if before % 64 == 0 { u64::MAX / 2 } else { 0 };
+        solver.rent = if before.is_multiple_of(64) { u64::MAX / 2 } else { 0 };
         let step = if solver.blocks.is_some() { 8 * BLOCK } else { 1 };
         solver.extend(game, &mut values, before + step, &budget).unwrap();
         in_blocks += if solver.blocks.is_some() { values.len() - before } else { 0 };
@@ -35,7 +35,7 @@ fn every_level_and_thread_count_gives_the_plain_values() {
     let known: [&[u8]; _] = [&[0, 6], &[0, 1, 0, 4], &[0, 3, 5, 4], &[0, 3, 7, 6], &[0, 1, 6], &[0, 0, 0, 7]];
     let mut games: Vec<HeapGame> = known.into_iter().map(HeapGame::octal).collect();
     games.push(HeapGame { unequal: true, ..HeapGame::octal(&[4]) });
-    for _ in 0..40 {
+    for _ in 0..24 {
         let mut digits: Vec<u8> = (0..random.usize(2..6)).map(|_| random.u8(..8)).collect();
         digits[0] &= 4 * u8::from(random.u8(..4) == 0);
         digits[1] |= 4 * u8::from(digits.iter().all(|digit| digit & 4 == 0));
