@@ -23,7 +23,7 @@ fn winning_moves_come_at_any_size() {
         ("piles a, b; add 1..3; reaching a + b >= 10^18 wins", "winning_moves(7, 30)", "[(7, 33), (10, 30)]"),
         ("add 1..10^3; reaching n >= 1001 * 10^20 + 7 wins", "takes(0)", "[7]"),
     ] {
-        let found = solver(rules, Options::default()).ask(question).unwrap();
+        let found = solver(rules, Options::default().method(Method::Law)).ask(question).unwrap();
         assert_eq!((found.to_string().as_str(), found.basis()), (answer, Basis::Proved), "{rules}");
     }
 }
