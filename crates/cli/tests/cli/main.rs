@@ -4,6 +4,7 @@ mod arguments;
 mod batch;
 mod batch_input;
 mod checkpoint;
+mod install;
 mod limits;
 mod process;
 mod table;
