@@ -20,7 +20,6 @@ struct Run {
 fn run(arguments: &[&str]) -> Run {
     let began = Instant::now();
     let mut command = Command::new(env!("CARGO_BIN_EXE_pilewise"));
-    #[expect(clippy::zombie_processes, reason = "wait4 reaps it")]
     let mut child = command.args(arguments).stdout(Stdio::piped()).spawn().unwrap();
     let (mut output, mut buffer) = (child.stdout.take().unwrap(), vec![0; 1 << 16]);
     let (mut head, mut lines) = (None, 0);

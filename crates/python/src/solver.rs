@@ -13,6 +13,9 @@ use crate::convert::{LimitError, object, quantity, raised};
 use crate::interrupt::Alarm;
 use crate::recipe::Recipe;
 
+/// The value, the basis, any counterexample, and the warnings.
+type Answer = (Py<PyAny>, String, Option<String>, Vec<String>);
+
 #[pyclass(frozen, module = "pilewise._native")]
 pub struct Solver {
     solver: Mutex<pilewise::Solver>,
@@ -71,8 +74,7 @@ impl Solver {
         self.game.warnings()
     }
 
-    /// The value, the basis, any counterexample, and the warnings.
-    fn ask(&self, py: Python, question: &str) -> PyResult<(Py<PyAny>, String, Option<String>, Vec<String>)> {
+    fn ask(&self, py: Python, question: &str) -> PyResult<Answer> {
         let answer = self.call(py, |solver| solver.ask(question))?;
         let counterexample = answer.counterexample().map(String::from);
         Ok((
