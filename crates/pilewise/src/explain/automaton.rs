@@ -49,7 +49,8 @@ pub(super) fn describe(section: &mut Section, subject: &Subject, lost: &Dfa) {
     } else {
         section.say(format!(
             "{lead} Read the {letter} from the left, and follow the arrows from the start. Then {mover} loses exactly when you \
-             finish in a state with a double ring. If an arrow is missing, the position is won."
+             finish in a state with a double ring.{}",
+            if lost.table().dead_state().is_some() { " If an arrow is missing, the position is won." } else { "" }
         ));
     }
     section.automaton(nodes);

@@ -1,18 +1,21 @@
 //! With no law: what was computed, and any pattern in it, marked as a conjecture.
 
+use pilewise_automata::{Formula, Linear, Numeration, Var};
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::{LinearGame, needed_numeration};
 use pilewise_rules::{Basis, Fault, Int, Measure, Outcome, Result};
 
-use super::condition::{Condition, Dialect};
+use super::condition::{Condition, Dialect, Logic, counterexample};
 use super::export::Model;
 use super::fit::{Point, Reach, Vocabulary, describe, grid, side};
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
-use super::{Explanation, allowance, editorial, once, optional, small_cases};
+use super::{Explanation, Step, allowance, editorial, once, optional, small_cases};
 use crate::engines::once::SubsetSum;
 use crate::planner::Planner;
 use crate::questions::periods::apparent_period;
 use crate::words::{capitalised, listed};
+use crate::{Method, Options};
 
 const TABLE_WORK: u64 = 150_000_000;
 const MOST_POSITIONS: usize = 1 << 15;
@@ -75,6 +78,27 @@ impl Solved {
         self.outcomes[index] == Outcome::Lose as i64
     }
 
+    fn summary(&self, subject: &Subject) -> String {
+        let (lost, drawn) = (self.with(Outcome::Lose).count(), self.with(Outcome::Draw).count());
+        let is_one_pile = subject.piles().len() == 1;
+        let first = match lost {
+            1.. if is_one_pile => {
+                let sizes =
+                    listed(self.with(Outcome::Lose).take(small_cases::ROW).map(|point| shown(point)), "and");
+                format!("{} {sizes}", if lost > small_cases::ROW { ", starting with" } else { ":" })
+            }
+            _ => String::new(),
+        };
+        format!(
+            "All {} positions with {} of up to {} were solved. {} loses in {lost} of them{first}.{}",
+            self.points.len(),
+            if is_one_pile { "a pile" } else { "piles" },
+            self.side - 1,
+            capitalised(&subject.mover()),
+            if drawn > 0 { format!(" Best play draws in {drawn}.") } else { String::new() }
+        )
+    }
+
     fn pattern(&self, piles: usize, budget: &Budget) -> Result<Option<Condition>, Stop> {
         if self.points.len() < FEWEST_FOR_A_PATTERN {
             return Ok(None);
@@ -90,12 +114,12 @@ impl Solved {
     }
 }
 
-/// `reason` says why there is no law. With `guess`, a pattern is given as the formula.
+/// `reason` says why there is no law. Where guessing is allowed, a pattern is given as the formula.
 pub(super) fn outcomes(
     explanation: &mut Explanation,
     subject: &Subject,
     reason: &str,
-    guess: bool,
+    options: &Options,
     planner: &mut Planner,
     budget: &Budget,
 ) -> Result<()> {
@@ -108,40 +132,57 @@ pub(super) fn outcomes(
         )
     };
     let solved = Solved::new(subject, planner, &allowance(budget, TABLE_WORK))?.ok_or_else(unknown)?;
-    let mut section = Section::new("What was computed");
-    section.say(format!("No law was proved: {reason}."));
-    let (lost, drawn) = (solved.with(Outcome::Lose).count(), solved.with(Outcome::Draw).count());
-    let mut sentences = vec![format!(
-        "All {} positions with {} up to {} were solved. {} loses in {lost} of them{}.",
-        solved.points.len(),
-        if piles == 1 { "a pile of" } else { "piles of" },
-        solved.side - 1,
-        capitalised(&subject.mover()),
-        if drawn > 0 { format!(", and {drawn} are drawn") } else { String::new() }
-    )];
-    if piles == 1 && lost > 0 {
-        let first =
-            listed(solved.with(Outcome::Lose).take(small_cases::ROW).map(|point| shown(point)), "and");
-        sentences.push(format!("The first lost piles are {first}."));
-    }
-    section.say(sentences.join(" "));
-    let mut conjecture = Section::new("A conjecture");
-    if let Some(pattern) = solved.pattern(piles, &allowance(budget, TABLE_WORK))? {
-        conjecture.say("This fits every position that was solved, but it is not proved.");
-        editorial::state(&mut conjecture, subject, &capitalised(&subject.mover()), &pattern);
-        explanation.conjecture = Some(subject.printer(Dialect::Rules).condition(&pattern));
-        explanation.model = Err("the pattern is only a conjecture; --guess accepts it".into());
-        if guess {
-            (explanation.basis, explanation.formula) = (Basis::Conjectured, explanation.conjecture.clone());
-            explanation.model = Ok(Model::formula(subject, &pattern));
+    let pattern = solved.pattern(piles, &allowance(budget, TABLE_WORK))?;
+    let is_proved = match pattern.as_ref().filter(|_| options.method != Method::Search) {
+        Some(pattern) => {
+            optional(holds_beyond(subject, pattern, solved.side, &allowance(budget, TABLE_WORK)).map(Some))?
+                == Some(true)
+        }
+        None => false,
+    };
+    let mut claim = Section::new(if is_proved { "The law" } else { "A conjecture" });
+    if let Some(pattern) = &pattern {
+        let text = Some(subject.printer(Dialect::Rules).condition(pattern));
+        if !is_proved {
+            claim.say("This fits every position that was solved, but it is not proved.");
+            explanation.conjecture = text.clone();
+            explanation.model = Err("the pattern is only a conjecture; --guess accepts it".into());
+        }
+        editorial::state(&mut claim, subject, &capitalised(&subject.mover()), pattern);
+        if is_proved || options.guess {
+            explanation.basis = if is_proved { Basis::Proved } else { Basis::Conjectured };
+            (explanation.formula, explanation.model) = (text, Ok(Model::formula(subject, pattern)));
         }
     }
-    explanation.sections.extend([
-        section,
-        conjecture,
-        strategy(subject, planner, &allowance(budget, TABLE_WORK))?,
-    ]);
+    let strategy = strategy(subject, planner, &allowance(budget, TABLE_WORK))?;
+    let mut work = Section::new(if is_proved { "Why it is true" } else { "What was computed" });
+    if is_proved {
+        work.say(format!(
+            "{} With a larger pile the game is over at once, and the rules give the result.",
+            solved.summary(subject)
+        ));
+        explanation.smt = Err("the proof is by solving each position".into());
+        explanation.sections.extend([claim, strategy, work]);
+    } else {
+        work.say(format!("No law was proved: {reason}."));
+        work.say(solved.summary(subject));
+        explanation.sections.extend([work, claim, strategy]);
+    }
     Ok(())
+}
+
+/// Whether play is over at every position with a pile of `side` or more, with the result that `pattern` gives.
+fn holds_beyond(subject: &Subject, pattern: &Condition, side: usize, budget: &Budget) -> Step<bool> {
+    let piles = subject.piles().len();
+    if subject.layout.coordinates() > piles {
+        return Ok(false);
+    }
+    let game = LinearGame::new(&subject.core, piles, budget)?;
+    let agrees = Logic::new(budget).formula(pattern)?.iff(game.lost_at_rest());
+    let is_large = Formula::or((0..piles).map(|pile| Linear::from(Var(pile)).at_least(side)));
+    let claim = is_large.implies(Formula::and([game.at_rest(), !Formula::or(game.hazards), agrees]));
+    let numeration = needed_numeration([&claim])?.unwrap_or(Numeration::BINARY);
+    Ok(counterexample(claim, piles, numeration, budget)?.is_none())
 }
 
 fn strategy(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Result<Section> {
@@ -186,8 +227,13 @@ pub(super) fn best_values(
             Some(&steps).filter(|steps| !steps.is_empty()).and_then(|steps| apparent_period(steps))
         {
             let change = Int::new(values[start + period]) - Int::new(values[start]);
-            let how = if change.is_zero() { "is the same".into() } else { format!("changes by {change}") };
-            conjecture.say(format!("From a pile of {start} on, the value {how} for a pile {period} larger. This fits all piles up to 1000, but it is not proved."));
+            let how = if change.is_zero() {
+                "equals that at".into()
+            } else {
+                format!("differs by {change} from that at")
+            };
+            let pile = &subject.piles()[0];
+            conjecture.say(format!("The value at `{pile} + {period}` {how} `{pile}`, for every `{pile}` from {start} on. This fits all piles up to 1000, but it is not proved."));
         }
     }
     explanation.sections.extend([section, conjecture]);

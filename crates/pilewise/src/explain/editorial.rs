@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use pilewise_automata::{Formula, Numeration};
 use pilewise_budget::Budget;
+use pilewise_heaps::Interval;
 use pilewise_proof::{Axis, Law, LinearGame, needed_numeration};
-use pilewise_rules::{Basis, Int, Outcome, Result};
+use pilewise_rules::{Basis, Int, Last, Outcome, Result};
 
 use super::condition::{Condition, Dialect, Logic, Printer, Term};
 use super::export::{Model, smt};
-use super::finding::{Finding, Ground};
+use super::finding::{Finding, Ground, lost_and_unknown};
 use super::fit::Vocabulary;
+use super::heaps::Values;
 use super::page::Section;
 use super::play::{Play, Strategy, why_lost_stays_lost};
 use super::subject::Subject;
@@ -84,7 +86,7 @@ fn analyse(subject: &Subject, finding: &Finding, budget: &Budget) -> Step<Option
                 Play::new(
                     subject,
                     proof.game.clone(),
-                    law.lost_and_unknown(&here),
+                    lost_and_unknown(law, &here),
                     finding.words.clone(),
                     &part(),
                 )?,
@@ -173,6 +175,14 @@ pub(super) fn state(section: &mut Section, subject: &Subject, mover: &str, condi
         Condition::Always(loses) => {
             return section.say(format!("{mover} always {}.", if *loses { "loses" } else { "wins" }));
         }
+        Condition::If(parts) if condition.cost() <= LONGEST_CLAUSE => {
+            let [test, then, otherwise] = parts.each_ref().map(|part| prose.clause(part));
+            section.say(format!("{mover} loses in exactly these cases:"));
+            section
+                .list(vec![format!("Where {test}: when {then}."), format!("Elsewhere: when {otherwise}.")]);
+            let notes = Printer::glossary(condition.terms()).into_iter().map(|note| format!("Here {note} "));
+            format!("{}In the rule language:", String::from_iter(notes))
+        }
         _ if condition.cost() > LONGEST_CLAUSE || clause == format!("`{source}`") => {
             format!("{mover} loses exactly when:")
         }
@@ -187,7 +197,7 @@ pub(super) fn state(section: &mut Section, subject: &Subject, mover: &str, condi
         && matches!(**index, Term::Abs(_))
         && *t == 1
     {
-        section.say("These are the pairs (⌊k·φ⌋, ⌊k·φ⌋ + k) for k = 0, 1, 2, ..., in either order; the larger pile is ⌊k·φ·φ⌋.");
+        section.say("These are the pairs `(⌊k·φ⌋, ⌊k·φ²⌋)` for k = 0, 1, 2, ..., in either order.");
     }
 }
 
@@ -214,7 +224,11 @@ fn strategy(
                 prose.clause(law)
             ),
         };
-        let mut sentences = Vec::from_iter(play.turns().into_iter().zip(laws).map(sentence));
+        let has_memories = subject.layout.memories_per_part > 0;
+        let is_news = |(turn, law): &(_, &Condition)| {
+            (has_memories || *turn != subject.starter) && law.cost() <= LONGEST_CLAUSE
+        };
+        let mut sentences = Vec::from_iter(play.turns().into_iter().zip(laws).filter(is_news).map(sentence));
         sentences.extend(Printer::glossary(laws.iter().flat_map(Condition::terms)));
         if !sentences.is_empty() {
             section.say(sentences.join(" "));
@@ -224,6 +238,13 @@ fn strategy(
         strategies.iter().for_each(|strategy| strategy.write(&analysis.play, &mut section));
     }
     match &finding.ground {
+        Ground::Values(values @ Values::Range(Interval { least, most: Some(most) }))
+            if strategies.is_empty() && subject.piles().len() == 1 && subject.rules().last == Last::Wins =>
+        {
+            let rest = subject.printer(Dialect::Prose).term(&Term::Coordinate(0).modulo(least + most));
+            section.say(format!("From a won position, take `{rest}`, or {most} if that is less."));
+            values.strategy(subject, &mut several, budget)?;
+        }
         Ground::Values(values) if strategies.is_empty() => values.strategy(subject, &mut section, budget)?,
         Ground::Values(values) if subject.rules().is_one_pile() => values.strategy(subject, &mut several, budget)?,
         _ if strategies.is_empty() => section.say(
@@ -276,7 +297,7 @@ fn proof(
     section.say(match &finding.ground {
         Ground::Law(law, _) => format!(
             "These were decided for all sizes, not sampled. Written in {}, the lost positions are just those that an automaton of \
-             {} accepts, and such claims about automata can be settled exactly.",
+             {} accepts, and such claims about automata can be settled exactly. `--certificate` writes that proof out.",
             law.lost.numeration(),
             words::counted(law.lost.states(), "state")
         ),
@@ -289,17 +310,27 @@ fn proof(
 fn ending(subject: &Subject, ranks: &[Term]) -> String {
     let names = [&subject.names[..], &["turn".into()]].concat();
     let printer = Printer { names: &names, ..subject.printer(Dialect::Prose) };
-    let shown = listed(ranks.iter().map(|rank| format!("`{}`", printer.term(rank))), "and");
-    let turn =
-        match ranks.iter().flat_map(Term::terms).any(|term| *term == Term::Coordinate(subject.names.len())) {
-            true => format!(
-                " Here `turn` is 0 if {} is to move, and else 1.",
-                words::player(subject.rules(), Default::default())
-            ),
-            false => String::new(),
-        };
+    let turn = Term::Coordinate(subject.names.len());
+    // Any constant will do that keeps a rank from going negative.
+    let plainest = |rank: &Term| match rank {
+        Term::Sum(parts, _) if *parts == [(Int::new(-1), turn.clone())] => Term::Sum(parts.clone(), Int::ONE),
+        _ => rank.clone(),
+    };
+    let shown = listed(ranks.iter().map(|rank| format!("`{}`", printer.term(&plainest(rank)))), "and");
+    let turn = match ranks.iter().flat_map(Term::terms).any(|term| *term == turn) {
+        true => format!(
+            " Here `turn` is 0 if {} is to move, and else 1.",
+            words::player(subject.rules(), Default::default())
+        ),
+        false => String::new(),
+    };
     match ranks {
         [] => ", since there is no move.".into(),
+        [Term::Sum(parts, _)] if parts.iter().all(|(weight, _)| weight.is_negative()) => {
+            let rising =
+                parts.iter().fold(Term::from(0), |sum, (weight, part)| sum.plus(-weight, part.clone()));
+            format!(", since every move raises `{}`, and moves stop at a bound.{turn}", printer.term(&rising))
+        }
         [_] => format!(", since every move lowers {shown}.{turn}"),
         _ => format!(", since every move lowers one of {shown}, and raises none before it.{turn}"),
     }

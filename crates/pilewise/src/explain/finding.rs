@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use pilewise_automata::{Dfa, Formula, Linear, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Axis, Law};
-use pilewise_rules::{Effect, Fault, Int, Last, Measure, Outcome, Period, Result};
+use pilewise_proof::{Axis, Law, Proof};
+use pilewise_rules::{Fault, Int, Last, Measure, Outcome, Period, Result};
 
 use super::condition::{Condition, Logic, counterexample};
 use super::fit::{Point, Reach, Vocabulary, describe, grid, periodic, side};
@@ -72,8 +72,9 @@ pub(super) fn find(
         let condition = Some(values.lost(count, subject.rules().last == Last::Loses));
         return Ok(Ok(Finding { ground: Ground::Values(values), condition, words }));
     }
-    let splits = subject.core.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)));
-    if splits && planner.heaps().is_some() && for_heaps.check().is_err() {
+    let splits = subject.splits();
+    if splits && planner.heaps().is_some() && (for_heaps.check().is_err() || for_heaps.spent() > LAW_WORK / 8)
+    {
         budget.check()?;
         return Ok(Err(format!("the Grundy values did not start to repeat {LONGER}")));
     }
@@ -136,6 +137,15 @@ fn by_period(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Step<
     Ok(Some((period, periodic(&lost, length))))
 }
 
+/// Where a position is lost, and where that is not known. The rules decide where play is over.
+pub(super) fn lost_and_unknown(law: &Law, coordinates: &[Linear]) -> (Formula, Formula) {
+    let (lost, silent) = law.lost_and_unknown(coordinates);
+    let Some(Proof { game, .. }) = &law.proof else { return (lost, silent) };
+    let is_over = Formula::and([game.at_rest(), !Formula::or(game.hazards.clone())]).at(coordinates);
+    let is_beaten = Formula::and([silent.clone(), is_over.clone(), game.lost_at_rest().at(coordinates)]);
+    (Formula::or([lost, is_beaten]), Formula::and([silent, !is_over]))
+}
+
 /// `None` if the law is silent on some opening position.
 fn lost_openings(subject: &Subject, law: &Law, budget: &Budget) -> Step<Option<Arc<Dfa>>> {
     let (layout, numeration) = (law.layout, law.lost.numeration());
@@ -150,7 +160,7 @@ fn lost_openings(subject: &Subject, law: &Law, budget: &Budget) -> Step<Option<A
     let Some(opening) = opening else { return Ok(None) };
     let memories = || (0..layout.parts).flat_map(|part| layout.memories_of(part)).map(Var);
     let at_opening = |claim| Formula::exists_all(memories(), Formula::and([opening.clone(), claim]));
-    let (lost, unknown) = law.lost_and_unknown(&coordinates);
+    let (lost, unknown) = lost_and_unknown(law, &coordinates);
     if counterexample(at_opening(!unknown), layout.piles(), numeration, budget)?.is_some() {
         return Ok(None);
     }

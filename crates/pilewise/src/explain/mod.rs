@@ -32,7 +32,7 @@ use subject::Subject;
 
 use crate::error::Sources;
 use crate::session::Session;
-use crate::{Error, Method, Solver};
+use crate::{Error, Method, Options, Solver};
 
 /// A step that may be out of reach, and that the explanation can do without.
 type Step<T> = std::result::Result<T, Obstacle>;
@@ -69,12 +69,17 @@ impl Solver {
     /// # Ok::<(), pilewise::Error>(())
     /// ```
     pub fn explain(&mut self, heaps: Option<usize>) -> Result<Explanation, Error> {
-        let guess = self.options.guess;
-        self.run(|session, budget| explain(heaps, guess, session, budget))
+        let options = self.options.clone();
+        self.run(|session, budget| explain(heaps, &options, session, budget))
     }
 }
 
-fn explain(heaps: Option<usize>, guess: bool, session: &mut Session, budget: &Budget) -> Result<Explanation> {
+fn explain(
+    heaps: Option<usize>,
+    options: &Options,
+    session: &mut Session,
+    budget: &Budget,
+) -> Result<Explanation> {
     let (starter, method, subset_sum) = (session.starter, session.method, session.subset_sum.clone());
     let planner = session.planner(&[], budget)?;
     let subject = Subject::new(planner.core().clone(), heaps, starter)?;
@@ -96,7 +101,7 @@ fn explain(heaps: Option<usize>, guess: bool, session: &mut Session, budget: &Bu
         match finding::find(&subject, planner, method, budget)? {
             Ok(finding) => editorial::write(&mut explanation, &subject, &finding, budget)?,
             Err(reason) if method == Method::Law => return Err(Fault::Unknown(reason.into())),
-            Err(reason) => computed::outcomes(&mut explanation, &subject, &reason, guess, planner, budget)?,
+            Err(reason) => computed::outcomes(&mut explanation, &subject, &reason, options, planner, budget)?,
         }
     }
     if method == Method::Law && explanation.basis == Basis::Computed {

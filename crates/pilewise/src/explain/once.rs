@@ -2,6 +2,8 @@
 //!
 //! Exactly j distinct amounts of a range reach every total from the j smallest to the j largest.
 
+use std::collections::BTreeSet;
+
 use pilewise_budget::Budget;
 use pilewise_rules::{
     Arith, Basis, Builtin, Compare, Evaluator, Expr, ExprKind, Int, Result, Set, Span, Type, Var,
@@ -115,7 +117,10 @@ impl Range {
                 };
             }
         };
-        call(Builtin::Min, vec![cap.clone(), most])
+        match &cap.kind {
+            ExprKind::Call(Builtin::Min, piles) => call(Builtin::Min, [&piles[..], &[most]].concat()),
+            _ => call(Builtin::Min, vec![cap.clone(), most]),
+        }
     }
 }
 
@@ -190,10 +195,10 @@ pub(super) fn write(
     let (mut law, mut strategy, mut proof) =
         (Section::new("The law"), Section::new("The strategy"), Section::new("Why it is true"));
     let ends = [Some(&range.low), range.high.as_ref()];
-    let params = Vec::from_iter(ends.iter().flatten().flat_map(|end| end.free_vars()));
-    law.say(match params.is_empty() {
-        true => "The best value is:".into(),
-        false => "Whatever the params, as long as there is an amount to take, the best value is:".to_owned(),
+    let params = BTreeSet::from_iter(ends.iter().flatten().flat_map(|end| end.free_vars()));
+    law.say(match listed(params.into_iter().map(|param| format!("`{}`", source.name(param))), "and") {
+        params if params.is_empty() => "The best value is:".into(),
+        params => format!("For any {params} with at least one amount to take, the best value is:"),
     });
     law.formula(formula.clone());
     let (cap_text, low) = (source.quoted(&cap), source.quoted(&range.low));

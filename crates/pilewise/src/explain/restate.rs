@@ -1,8 +1,8 @@
 //! The rules in plain words, so that a mistyped rule shows.
 
 use pilewise_rules::{
-    Action, Amounts, Arith, Core, Effect, Expr, ExprKind, Goal, Last, Line, Objective, Once, Piles, Player,
-    Reaching, Rules, Set, Target, Touched, Type, Value, Var, Verdict,
+    Action, Amounts, Arith, Builtin, Core, Effect, Expr, ExprKind, Goal, Last, Line, Objective, Once, Piles,
+    Player, Reaching, Rules, Set, Target, Touched, Type, Value, Var, Verdict,
 };
 
 use super::page::Section;
@@ -14,14 +14,14 @@ pub(super) fn rules(core: &Core, starter: Player, piles: &[String]) -> Section {
     let (rules, mut section) = (&*core.rules, Section::new("The rules"));
     let source = Source::new(rules);
     let mut setting = vec![position(rules, piles)];
-    setting.extend(rules.memories.iter().map(|memory| {
-        let owner = if memory.per_heap { "Each heap" } else { "The game" };
-        format!(
-            "{owner} also remembers `{}`, which starts as {}.",
-            memory.name,
-            source.quoted(&memory.opening)
-        )
-    }));
+    for (per_heap, owner) in [(true, "Each heap"), (false, "The game")] {
+        let memories = rules.memories.iter().filter(|memory| memory.per_heap == per_heap);
+        let memories = listed(
+            memories.map(|memory| format!("`{}` (at first {})", memory.name, source.quoted(&memory.opening))),
+            "and",
+        );
+        setting.extend((!memories.is_empty()).then(|| format!("{owner} also remembers {memories}.")));
+    }
     let params =
         rules.params.iter().zip(&core.params).map(|(param, value)| format!("`{} = {value}`", param.name));
     setting.extend((!core.params.is_empty()).then(|| format!("Here {}.", listed(params, "and"))));
@@ -81,7 +81,17 @@ fn moves(rules: &Rules, line: &Line, source: &Source) -> Vec<String> {
             )]
         }
         Action::Effect(Effect::Assign(assignments)) => {
-            vec![listed(assignments.iter().map(|(target, value)| assignment(target, value, &source)), "and")]
+            let changes = Vec::from_iter(
+                assignments.iter().filter_map(|(target, value)| assignment(target, value, &source)),
+            );
+            let reads_another = |(own, (_, value)): (usize, &(Target, Expr))| {
+                assignments.iter().enumerate().any(|(other, (target, _))| {
+                    other != own && value.mentions(holder(target)) && holder(target) != Var::Row
+                })
+            };
+            let at_once =
+                if assignments.iter().enumerate().any(reads_another) { " (all at once)" } else { "" };
+            vec![if changes.is_empty() { "pass".into() } else { listed(changes, "and") + at_once }]
         }
     };
     let mut rest = String::new();
@@ -128,9 +138,20 @@ fn amount(item: &Expr, source: &Source) -> String {
         (Some(Set::Primes), _) => "any prime number".into(),
         (Some(Set::Fibonacci), _) => "any Fibonacci number".into(),
         (_, Some((first, None))) if first == "1" => "any positive amount".into(),
-        (_, Some((first, Some(last)))) => format!("any amount between {first} and {last}"),
+        (_, Some((first, Some(last)))) => format!("any amount from {first} to {last}"),
         (_, Some((first, None))) => format!("{first} or more"),
-        _ => format!("any amount in {}", source.quoted(item)),
+        _ => match &item.kind {
+            ExprKind::Call(Builtin::Powers, base) => {
+                format!("any power of {} (1 is one)", source.quoted(&base[0]))
+            }
+            ExprKind::Call(Builtin::Multiples, factor) => {
+                format!("any multiple of {}", source.quoted(&factor[0]))
+            }
+            ExprKind::Call(Builtin::Divisors, number) => {
+                format!("any divisor of {}", source.quoted(&number[0]))
+            }
+            _ => format!("any amount in {}", source.quoted(item)),
+        },
     }
 }
 
@@ -177,27 +198,35 @@ fn octal(amount: usize, digit: u8) -> Option<String> {
     match amount {
         _ if digit == 0 => None,
         0 => Some("split a heap into two non-empty heaps".into()),
+        _ if digit == 1 => Some(format!("take a whole heap of {amount}")),
         _ => Some(format!("take {amount} from a heap, leaving {left} in its place")),
     }
 }
 
-fn assignment(target: &Target, value: &Expr, source: &Source) -> String {
+fn holder(target: &Target) -> Var {
+    match target {
+        Target::Pile(index) => Var::Pile(*index),
+        Target::Memory(index) => Var::Memory(*index),
+        Target::Row | Target::Cell(_) => Var::Row,
+    }
+}
+
+/// `None` if it changes nothing.
+fn assignment(target: &Target, value: &Expr, source: &Source) -> Option<String> {
     let name = match target {
-        Target::Pile(index) => source.name(Var::Pile(*index)).into(),
-        Target::Memory(index) => source.name(Var::Memory(*index)).into(),
-        Target::Row => source.name(Var::Row).into(),
         Target::Cell(place) => format!("{}[{}]", source.name(Var::Row), source.text(place)),
+        _ => source.name(holder(target)).into(),
     };
-    match &value.kind {
+    Some(match &value.kind {
         ExprKind::Arith(Arith::Sub, old, amount) if source.text(old) == name => {
             format!("take {} from `{name}`", source.quoted(amount))
         }
         ExprKind::Arith(Arith::Add, old, amount) if source.text(old) == name => {
             format!("add {} to `{name}`", source.quoted(amount))
         }
-        _ if source.text(value) == name => format!("leave `{name}` as it is"),
+        _ if source.text(value) == name => return None,
         _ => format!("set `{name}` to {}", source.quoted(value)),
-    }
+    })
 }
 
 fn ending(rules: &Rules, source: &Source) -> String {

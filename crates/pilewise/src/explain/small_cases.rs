@@ -99,11 +99,7 @@ pub(super) fn outcomes(subject: &Subject, goal: Option<&Int>, outcome: Cell<Outc
 /// `best` gives `None` where no play counts.
 pub(super) fn best_values(subject: &Subject, best: Cell<Option<Int>>) -> Result<Section> {
     let mut section = Section::new("Small cases");
-    let what = if subject.rules().is_scored() {
-        "How far ahead the starter ends, with best play"
-    } else {
-        "The best value"
-    };
+    let what = if subject.rules().is_scored() { "The starter's final lead" } else { "The best value" };
     let mut value = |piles: &[Int]| Ok(best(piles)?.map_or_else(|| "none".into(), |value| value.to_string()));
     if let Some(rows) = table(subject, None, "best", &mut value)? {
         section.say(format!("{what}:"));
@@ -114,7 +110,7 @@ pub(super) fn best_values(subject: &Subject, best: Cell<Option<Int>>) -> Result<
         let items = items
             .map(|point| Ok(format!("{} at {}", value(point)?, shown(point))))
             .collect::<Result<Vec<_>>>()?;
-        section.say(format!("{what}, is {}.", listed(items, "and")).replace("value, is", "value is"));
+        section.say(format!("{what} is {}.", listed(items, "and")));
     }
     Ok(section)
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pilewise_budget::Budget;
 use pilewise_proof::Layout;
-use pilewise_rules::{Core, Diagnostic, Int, Piles, Player, Position, Result, Rules, same_name};
+use pilewise_rules::{Core, Diagnostic, Effect, Int, Piles, Player, Position, Result, Rules, same_name};
 
 use super::condition::{Dialect, Printer, commas};
 use crate::words;
@@ -64,6 +64,10 @@ impl Subject {
 
     pub fn piles(&self) -> &[String] {
         &self.names[..self.layout.piles()]
+    }
+
+    pub fn splits(&self) -> bool {
+        self.core.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)))
     }
 
     pub fn printer(&self, dialect: Dialect) -> Printer<'_> {

@@ -3,6 +3,7 @@
 mod against_naive;
 mod catalogue;
 mod corpus;
+mod explain;
 mod forms;
 mod laws;
 mod naive;

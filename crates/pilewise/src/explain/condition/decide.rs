@@ -81,12 +81,12 @@ impl<'a> Logic<'a> {
         let mut definitions = Vec::new();
         let values =
             terms.iter().map(|term| self.linear(term, &mut definitions)).collect::<Result<Vec<_>>>()?;
-        let bind = |body, (var, definition)| Formula::exists(var, Formula::and([definition, body]));
+        let bind = |body, (_, var, definition)| Formula::exists(var, Formula::and([definition, body]));
         Ok(definitions.into_iter().rfold(claim(&values)?, bind))
     }
 
     /// Each part of `term` that is not linear gets a new variable, which its definition fixes.
-    fn linear(&self, term: &Term, definitions: &mut Vec<(Var, Formula)>) -> Result<Linear> {
+    fn linear(&self, term: &Term, definitions: &mut Vec<(Term, Var, Formula)>) -> Result<Linear> {
         match term {
             Term::Number(number) => Ok(number.to_big().into()),
             Term::Coordinate(index) => Ok(Var(*index).into()),
@@ -96,8 +96,11 @@ impl<'a> Logic<'a> {
                 })
             }
             _ => {
+                if let Some((_, var, _)) = definitions.iter().find(|(known, ..)| known == term) {
+                    return Ok((*var).into());
+                }
                 let var = self.fresh();
-                definitions.push((var, self.defining(term, &var.into())?));
+                definitions.push((term.clone(), var, self.defining(term, &var.into())?));
                 Ok(var.into())
             }
         }

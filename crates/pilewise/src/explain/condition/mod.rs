@@ -154,8 +154,9 @@ impl Condition {
         match self {
             Self::Always(_) => 0,
             Self::Compare(_, left, right) => 1 + left.cost() + right.cost(),
-            Self::In(term, Family::Runs(runs), _) => {
-                1 + term.cost()
+            Self::In(term, Family::Runs(runs), inside) => {
+                1 + 2 * usize::from(!inside)
+                    + term.cost()
                     + runs.iter().map(|(first, last)| 1 + usize::from(first != last)).sum::<usize>()
             }
             Self::In(term, ..) => 3 + term.cost(),

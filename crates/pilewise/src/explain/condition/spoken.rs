@@ -7,6 +7,9 @@ use super::print::{commas, spelt};
 use super::{Condition, Family, Printer, Term};
 use crate::words::listed;
 
+/// A comparison with a remainder is spelt out up to this modulus.
+const FEW_REMAINDERS: Int = Int::new(100);
+
 impl Printer<'_> {
     /// Such as "`n % 5` is 0 or 2".
     pub fn clause(&self, condition: &Condition) -> String {
@@ -24,6 +27,16 @@ impl Printer<'_> {
             ) if rest.is_zero() => {
                 format!("{} is {}a multiple of {modulus}", self.noun(inner), not(&(*op == Compare::Eq)))
             }
+            Condition::Compare(op, term @ Term::Mod(_, modulus), Term::Number(number))
+                if *modulus <= FEW_REMAINDERS && !matches!(op, Compare::Eq | Compare::Ne) =>
+            {
+                let rests = (0..).map(Int::new).take_while(|rest| rest < modulus);
+                format!(
+                    "{} is {}",
+                    self.noun(term),
+                    Self::members(rests.filter(|rest| op.holds(rest.cmp(number))))
+                )
+            }
             Condition::Compare(op, term, Term::Number(number)) => {
                 let relation = match op {
                     Compare::Eq => "",
@@ -37,6 +50,13 @@ impl Printer<'_> {
             }
             Condition::In(term, family, inside) => {
                 let what = match family {
+                    Family::Runs(runs) if !inside && spelt(runs, "").len() > 1 => {
+                        return format!(
+                            "{} is none of {}",
+                            self.noun(term),
+                            listed(spelt(runs, " to "), "and")
+                        );
+                    }
                     Family::Runs(runs) => listed(spelt(runs, " to "), "or"),
                     Family::Powers(base) => format!("a power of {base}"),
                     Family::Fibonacci => "a Fibonacci number".into(),
@@ -50,8 +70,12 @@ impl Printer<'_> {
             Condition::All(parts) => self.clauses(parts, "and"),
             Condition::Any(parts) => self.clauses(parts, "or"),
             Condition::If(parts) => {
-                let [test, then, otherwise] = parts.each_ref().map(|part| self.clause(part));
-                format!("{otherwise}, except where {test}: there, exactly when {then}")
+                let [test, then, otherwise] = (**parts).clone();
+                format!(
+                    "either {}, or {}",
+                    self.clause(&test.clone().and(then)),
+                    self.clause(&(!test).and(otherwise))
+                )
             }
             Condition::Always(_) | Condition::Compare(..) => format!("`{}`", self.condition(condition)),
         }
@@ -59,8 +83,7 @@ impl Printer<'_> {
 
     fn clauses(&self, parts: &[Condition], joint: &str) -> String {
         let part = |part| match part {
-            &Condition::All(_) | &Condition::Any(_) => format!("({})", self.clause(part)),
-            &Condition::If(_) => format!("`{}`", self.condition(part)),
+            &Condition::All(_) | &Condition::Any(_) | &Condition::If(_) => format!("({})", self.clause(part)),
             _ => self.clause(part),
         };
         let has_list =
@@ -99,8 +122,9 @@ impl Printer<'_> {
         let mut notes = Vec::new();
         for term in terms {
             let note = match term {
-                Term::Beatty(1, _) => "φ = (1 + √5) / 2 is the golden ratio.".into(),
-                Term::Beatty(t, _) => format!("α = ({} + √{}) / 2.", 2 - i64::from(*t), t * t + 4),
+                Term::Beatty(1, _) => "`φ = (1 + √5) / 2` is the golden ratio.".into(),
+                Term::Beatty(2, _) => "`α = √2`.".into(),
+                Term::Beatty(t, _) => format!("`α = (√{} - {}) / 2`.", t * t + 4, t - 2),
                 Term::Lowest(Numeration::ZECKENDORF, _) => {
                     "`low(x)` is the smallest term when x is written as a sum of \
                     Fibonacci numbers, always taking the largest that fits; `low(0)` is 0."

@@ -8,6 +8,7 @@ use pilewise_rules::{Compare, Int, Player};
 
 use super::plain_names;
 use crate::explain::condition::{Condition, Family, Term, sign};
+use crate::explain::fit::orders;
 use crate::explain::play::{Play, Strategy};
 
 fn apply(operator: &str, operands: impl IntoIterator<Item = impl ToString>) -> String {
@@ -289,14 +290,4 @@ fn witnesses(play: &Play, strategies: &[Strategy], names: &Names) -> Option<Vec<
         }
     }
     Some(targets)
-}
-
-/// Every order of `count` things.
-fn orders(count: usize) -> Vec<Vec<usize>> {
-    (0..count).fold(vec![Vec::new()], |shorter, item| {
-        let with_item = |order: &Vec<usize>| {
-            Vec::from_iter((0..=item).map(|place| [&order[..place], &[item], &order[place..]].concat()))
-        };
-        shorter.iter().flat_map(with_item).collect()
-    })
 }

@@ -11,7 +11,7 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_rules::Int;
 pub(super) use vocabulary::Vocabulary;
 
-use super::condition::Condition;
+use super::condition::{Condition, Term};
 use super::{Step, optional};
 
 /// How often a condition that fails its proof is tried again with the counterexample.
@@ -42,7 +42,7 @@ pub(super) fn fit(
     budget: &Budget,
 ) -> Result<Option<Condition>, Stop> {
     let pool = pool::Pool::new(words, examples, budget)?;
-    Ok(search::simplest(&pool, bound, budget)?.map(|condition| pruned(condition, examples)))
+    Ok(search::simplest(&pool, bound, budget)?.map(|condition| tidied(pruned(condition, examples))))
 }
 
 /// The simplest condition for the set that `is_member` tells, among those that `refute` lets stand.
@@ -89,6 +89,16 @@ pub(super) fn grid(axes: &[Vec<Int>]) -> Vec<Point> {
     })
 }
 
+/// Every order of `count` things.
+pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
+    (0..count).fold(vec![Vec::new()], |shorter, item| {
+        let with_item = |order: &Vec<usize>| {
+            Vec::from_iter((0..=item).map(|place| [&order[..place], &[item], &order[place..]].concat()))
+        };
+        shorter.iter().flat_map(with_item).collect()
+    })
+}
+
 /// The side of a cube of about `points` points.
 pub(super) fn side(points: usize, dimensions: usize) -> usize {
     (1usize..).take_while(|side| side.saturating_pow(dimensions.max(1) as u32) <= points).last().unwrap_or(1)
@@ -101,6 +111,26 @@ fn pruned(mut condition: Condition, examples: &[Example]) -> Condition {
         condition = shorter;
     }
     condition
+}
+
+/// Puts short parts first, and among equals those about earlier piles.
+fn tidied(condition: Condition) -> Condition {
+    let sorted = |parts: Vec<Condition>| {
+        let mut parts = Vec::from_iter(parts.into_iter().map(tidied));
+        let first_pile = |part: &Condition| {
+            part.terms()
+                .into_iter()
+                .find_map(|term| if let Term::Coordinate(index) = term { Some(*index) } else { None })
+        };
+        parts.sort_by_key(|part| (part.cost(), first_pile(part)));
+        parts
+    };
+    match condition {
+        Condition::All(parts) => Condition::All(sorted(parts)),
+        Condition::Any(parts) => Condition::Any(sorted(parts)),
+        Condition::If(parts) => Condition::If(parts.map(tidied).into()),
+        test => test,
+    }
 }
 
 fn with_one_part_less(condition: &Condition) -> Vec<Condition> {

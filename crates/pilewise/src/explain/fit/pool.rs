@@ -45,6 +45,13 @@ impl<'a> Pool<'a> {
             let gaps = column(&left.clone().plus(-1, right.clone()))?;
             let gaps = Vec::from_iter(gaps.iter().map(|gap| gap.to_f64()));
             budget.spend(40 * count as u64)?;
+            // Of tests that agree the first is kept, so `n < 100` comes before `n <= 99`.
+            if right != 0.into() {
+                tests.push((
+                    left.clone().is(Compare::Lt, right.clone()),
+                    bits(count, |index| gaps[index] < 0.0),
+                ));
+            }
             for shift in shifts {
                 let (other, gap) = (right.clone().plus(1, shift), shift as f64);
                 tests.push((
@@ -55,9 +62,6 @@ impl<'a> Pool<'a> {
                     left.clone().is(Compare::Le, other.clone()),
                     bits(count, |index| gaps[index] <= gap),
                 ));
-                if shift == 0 {
-                    tests.push((left.clone().is(Compare::Lt, other), bits(count, |index| gaps[index] < gap)));
-                }
             }
         }
         for condition in words.special_tests() {

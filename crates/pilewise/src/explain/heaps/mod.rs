@@ -147,7 +147,8 @@ impl Values {
             Self::Repeating { period, .. } => format!(
                 "{definition} Several heaps are worth the xor of their values. The values were worked out heap by heap, until they had \
                  repeated for so long that each move from a heap is matched by one of equal value from the heap {period} smaller. \
-                 By induction they repeat for ever; where heaps split, this is the theorem of Guy and Smith."
+                 By induction they repeat for ever{}.",
+ if subject.splits() { ": this is the theorem of Guy and Smith" } else { "" }
             ),
         });
         let what = if self.are_sizes() { "size" } else { "value" };

@@ -57,6 +57,7 @@ fn escaped(text: &str) -> String {
         '~' => "\\textasciitilde{}".into(),
         '⌊' => "$\\lfloor$".into(),
         '⌋' => "$\\rfloor$".into(),
+        '²' => "$^2$".into(),
         '·' => "$\\cdot$".into(),
         '√' => "$\\surd$".into(),
         'φ' => "$\\varphi$".into(),

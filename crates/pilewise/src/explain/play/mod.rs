@@ -1,5 +1,6 @@
 //! The positions that arise in play, memories and turns included, and claims about all of them.
 
+mod cases;
 mod reasons;
 mod recipes;
 mod strategy;

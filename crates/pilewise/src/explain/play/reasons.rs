@@ -39,7 +39,7 @@ pub(in crate::explain) fn why_lost_stays_lost(
         .map(|point| with_moves(point).map(|(next, point)| (point, next)))
         .collect::<Step<_>>()?;
     let reasoner = Reasoner { play, law, moves, printer: play.subject.printer(Dialect::Prose), budget };
-    for reason in [Reasoner::by_change, Reasoner::by_invariants, Reasoner::by_cases] {
+    for reason in [Reasoner::by_balance, Reasoner::by_change, Reasoner::by_invariants, Reasoner::by_cases] {
         if let Some(reason) = optional(reason(&reasoner))? {
             return Ok(Some(reason));
         }
@@ -70,6 +70,16 @@ impl Reasoner<'_> {
             .iter()
             .flat_map(|(point, next)| next.iter().map(move |next| term.value(&[&point[..], next].concat())))
             .collect()
+    }
+
+    /// The law is an equation, and every move upsets it.
+    fn by_balance(&self) -> Step<Option<String>> {
+        let Condition::Compare(Compare::Eq, left, right) = self.law else { return Ok(None) };
+        let (parts, _) = left.clone().plus(-1, right.clone()).summands();
+        let balance = parts.into_iter().fold(Term::from(0), |sum, (weight, part)| sum.plus(weight, part));
+        let Some(fall) = self.fall(&balance) else { return Ok(None) };
+        let reason = format!("Every move changes `{}`.", self.printer.term(&balance));
+        Ok(self.every_move(&fall.is(Compare::Ne, 0))?.then_some(reason))
     }
 
     /// The law looks at one number, which every move changes too much, or by the wrong remainder.
@@ -204,9 +214,8 @@ impl Reasoner<'_> {
                 after.clone().implies(!self.play.lost.clone()),
             ];
             // To say that a move leaves the law false would be to say nothing.
-            let is_mere_denial =
-                self.moves.iter().all(|(point, _)| outcome.holds(point) != self.law.holds(point))
-                    && outcome.cost() > 6;
+            let is_mere_denial = cases.len() == 1
+                && self.moves.iter().all(|(point, _)| outcome.holds(point) != self.law.holds(point));
             if is_mere_denial || !self.play.always(Formula::and(claims), self.budget)? {
                 return Ok(None);
             }

@@ -7,7 +7,7 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_rules::Int;
 
 use super::Play;
-use crate::explain::condition::{Condition, Printer, Term};
+use crate::explain::condition::{Condition, Family, Printer, Term};
 use crate::explain::fit::{Point, grid};
 use crate::words::listed;
 
@@ -18,6 +18,9 @@ const MOST_DIRECTIONS: usize = 12;
 /// The piles after a move, as terms of the position before it.
 #[derive(Clone, Debug, PartialEq)]
 pub(in crate::explain) struct Recipe(pub Vec<Term>);
+
+/// A recipe, and the wins of a sample for which it gives a winning move.
+pub(super) type Served = (Recipe, Bits);
 
 /// A won position, and the piles after each of its winning moves.
 pub(super) struct Win {
@@ -31,12 +34,16 @@ impl Recipe {
     }
 
     /// Each pile that it changes, with what is taken from it.
-    fn changes(&self) -> impl Iterator<Item = (usize, Term)> {
+    pub(super) fn changes(&self) -> impl Iterator<Item = (usize, Term)> {
         let taken = |(pile, new): (usize, &Term)| (pile, Term::Coordinate(pile).plus(-1, new.clone()));
         self.0.iter().enumerate().map(taken).filter(|(_, taken)| *taken != 0.into())
     }
 
-    fn cost(&self) -> usize {
+    pub(super) fn is_fixed(&self) -> bool {
+        self.changes().all(|(_, taken)| matches!(taken, Term::Number(_)))
+    }
+
+    pub(super) fn cost(&self) -> usize {
         self.changes().map(|(pile, taken)| taken.cost().min(self.0[pile].cost())).max().unwrap_or(0)
     }
 
@@ -52,6 +59,11 @@ impl Recipe {
                 None => groups.push((taken, vec![pile])),
             }
         }
+        let is_added = |taken: &Term| {
+            let (parts, constant) = taken.clone().summands();
+            parts.first().map_or(&constant, |(weight, _)| weight).is_negative()
+        };
+        groups.sort_by_key(|(taken, _)| is_added(taken));
         let phrases = groups.iter().map(|(taken, piles)| {
             let (names, new) = (
                 listed(piles.iter().map(|&pile| format!("`{}`", printer.names[pile])), "and"),
@@ -62,10 +74,13 @@ impl Recipe {
                 (_, 1) => format!(" {joint} {names}"),
                 _ => format!(" {joint} each of {names}"),
             };
-            let (parts, constant) = taken.clone().summands();
-            match parts.first().map_or(constant, |(weight, _)| weight.clone()).is_negative() {
+            match is_added(taken) {
+                _ if self.0.len() == 1 && *new == 0.into() => "take the whole pile".into(),
                 _ if piles.len() == 1 && *new == 0.into() => format!("take all of {names}"),
-                _ if piles.len() == 1 && new.cost() < taken.cost() => {
+                _ if piles.len() == 1
+                    && new.cost() < taken.cost()
+                    && (groups.len() == 1 || matches!(new, Term::Number(_))) =>
+                {
                     format!("bring {names} to {}", quoted(new))
                 }
                 true => format!("add {}{}", quoted(&Term::from(0).plus(-1, taken.clone())), place("to")),
@@ -76,20 +91,18 @@ impl Recipe {
     }
 }
 
-/// A few recipes, each with the wins that it serves, which between them serve all.
+/// A few recipes which between them serve all wins. They take fixed amounts, or `amounts`.
 pub(super) fn cover(
     play: &Play,
-    laws: &[Condition],
-    sorted: bool,
+    amounts: &[Term],
     wins: &[Win],
     budget: &Budget,
-) -> Result<Option<Vec<(Recipe, Bits)>>, Stop> {
-    let mut candidates = candidates(play, &amounts(play, laws, sorted), wins, budget)?;
-    let (mut chosen, mut served) = (Vec::<(Recipe, Bits)>::new(), Bits::with_capacity(wins.len()));
+) -> Result<Option<Vec<Served>>, Stop> {
+    let mut candidates = candidates(play, amounts, wins, budget)?;
+    let (mut chosen, mut served) = (Vec::<Served>::new(), Bits::with_capacity(wins.len()));
     while !served.is_full() {
-        let merit = |(recipe, serves): &(Recipe, Bits)| {
-            1000 * serves.difference_count(&served) / (recipe.cost() + 12)
-        };
+        let merit =
+            |(recipe, serves): &Served| 1000 * serves.difference_count(&served) / (recipe.cost() + 12);
         let best = (0..candidates.len()).rev().max_by_key(|&index| merit(&candidates[index]));
         let Some(best) = best.filter(|&best| merit(&candidates[best]) > 0 && chosen.len() < 2 * MOST_RECIPES)
         else {
@@ -112,12 +125,7 @@ pub(super) fn cover(
     Ok((chosen.len() <= MOST_RECIPES).then_some(chosen))
 }
 
-fn candidates(
-    play: &Play,
-    amounts: &[Term],
-    wins: &[Win],
-    budget: &Budget,
-) -> Result<Vec<(Recipe, Bits)>, Stop> {
+fn candidates(play: &Play, amounts: &[Term], wins: &[Win], budget: &Budget) -> Result<Vec<Served>, Stop> {
     let piles = Term::coordinates(play.words.piles);
     // For each direction, the wins that go along it and how far.
     let mut directions = BTreeMap::<Point, Vec<(usize, Int)>>::new();
@@ -182,7 +190,7 @@ fn candidates(
 }
 
 /// Amounts that vary with the position, drawn from the terms of the laws.
-fn amounts(play: &Play, laws: &[Condition], sorted: bool) -> Vec<Term> {
+pub(super) fn amounts(play: &Play, laws: &[Condition], sorted: bool) -> Vec<Term> {
     let (piles, mut amounts) = (Term::coordinates(play.words.piles), Vec::new());
     let near = |term: Term| [0, -1, 1, -2, 2].map(|shift| term.clone().plus(1, shift));
     let differences =
@@ -197,7 +205,9 @@ fn amounts(play: &Play, laws: &[Condition], sorted: bool) -> Vec<Term> {
     }
     let mut has_places = false;
     for law in laws {
-        law.walk(&mut |part| has_places |= matches!(part, Condition::In(_, family, _) if !matches!(family, crate::explain::condition::Family::Runs(_))));
+        law.walk(&mut |part| {
+            has_places |= matches!(part, Condition::In(_, family, _) if !matches!(family, Family::Runs(_)))
+        });
     }
     for term in laws.iter().flat_map(Condition::terms) {
         match term {

@@ -1,22 +1,22 @@
 //! Which move to make from each kind of won position: fitted to a sample, then proved for all sizes.
 
-use fixedbitset::FixedBitSet as Bits;
 use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
 use pilewise_rules::Player;
 
 use super::Play;
-use super::recipes::{Recipe, Win, cover};
-use crate::explain::Step;
+use super::cases::{self, Cases};
+use super::recipes::{Recipe, Served, Win, amounts, cover};
 use crate::explain::condition::{Condition, Dialect, Logic, Printer, Term};
-use crate::explain::fit::{Point, Vocabulary, fit};
+use crate::explain::fit::Point;
 use crate::explain::page::Section;
 use crate::explain::subject::shown;
+use crate::explain::{Step, optional};
 use crate::words::{self, capitalised};
 
 const MOST_ROUNDS: usize = 4;
-/// A case that costs more than this to state is harder to use than the law itself.
-const CASE_COST: usize = 28;
+/// Cases that cost more than this in all are no help to a reader.
+const LONGEST_CASES: usize = 75;
 
 #[derive(Clone)]
 pub(in crate::explain) struct Strategy {
@@ -24,7 +24,8 @@ pub(in crate::explain) struct Strategy {
     /// It speaks of ascending piles only, since the game treats all piles alike.
     pub sorted: bool,
     pub recipes: Vec<Recipe>,
-    /// When to use each recipe: the first that holds. If there are none, one of the recipes wins.
+    /// When to use each recipe. If the last always holds, the first that holds counts, and else any.
+    /// If there are none, one of the recipes wins.
     cases: Vec<Condition>,
     example: Option<String>,
 }
@@ -51,32 +52,32 @@ impl Strategy {
             );
             Ok((!moves.is_empty()).then_some(Win { point, moves }))
         };
-        let mut wins = play
-            .sample()
-            .into_iter()
-            .filter_map(|point| win_at(point).transpose())
-            .collect::<Step<Vec<_>>>()?;
-        let mut fallback = None;
+        let (lost, won): (Vec<_>, Vec<_>) = play.sample().into_iter().partition(|point| is_lost(point));
+        let mut wins =
+            won.into_iter().filter_map(|point| win_at(point).transpose()).collect::<Step<Vec<_>>>()?;
+        let (amounts, mut proved) = (amounts(play, laws, sorted), None);
         for _ in 0..MOST_ROUNDS {
-            let Some(chosen) = cover(play, laws, sorted, &wins, budget)? else { break };
-            let recipes = chosen.iter().map(|(recipe, _)| recipe.clone()).collect();
-            let mut strategy = Self { turn, sorted, recipes, cases: Vec::new(), example: None };
-            let mut flaw = strategy.refute(play, budget)?;
-            if flaw.is_none() {
-                fallback = Some(strategy.clone());
-                let Some(cases) = crate::explain::optional(cases(play, &chosen, &wins, budget))? else {
-                    break;
-                };
-                strategy.cases = cases;
-                flaw = strategy.refute(play, budget)?;
-            }
-            let Some(point) = flaw else {
-                fallback = Some(strategy);
+            let Some(chosen) = optional(cover(play, &amounts, &wins, budget).map_err(Into::into))? else {
                 break;
             };
-            wins.extend(win_at(point)?);
+            let with = |cases, recipes| Self { turn, sorted, recipes, cases, example: None };
+            let bare = with(Vec::new(), chosen.iter().map(|(recipe, _)| recipe.clone()).collect());
+            let Some(mut flaw) = optional(bare.refute(play, budget).map(Some))? else { break };
+            if flaw.is_none() {
+                // A list of fixed moves, with no word on which to pick, says no more than the rules.
+                proved = Some(bare)
+                    .filter(|bare| bare.recipes.len() == 1 || !bare.recipes.iter().all(Recipe::is_fixed));
+                let Some(cases) = optional(best_cases(play, &chosen, &wins, &lost, budget))? else { break };
+                let (cases, recipes) = cases.into_iter().unzip();
+                let full = with(cases, recipes);
+                let Some(found) = optional(full.refute(play, budget).map(Some))? else { break };
+                flaw = found;
+                proved = if flaw.is_none() { Some(full) } else { proved };
+            }
+            let Some(point) = flaw else { break };
+            wins.extend(optional(win_at(point))?);
         }
-        Ok(fallback.map(|strategy| Self { example: strategy.example(play, &wins), ..strategy }))
+        Ok(proved.map(|strategy| Self { example: strategy.example(play, &wins), ..strategy }))
     }
 
     /// A won position, with a move left, at which it does not lead to a lost one.
@@ -100,11 +101,16 @@ impl Strategy {
                 })
             })?);
         }
-        let works = match self.cases.is_empty() {
-            true => Formula::or(wins),
-            false => self.cases.iter().zip(wins).try_rfold(Formula::FALSE, |later, (case, wins)| {
-                Step::Ok(logic.formula(case)?.choose(wins, later))
-            })?,
+        let cases = self.cases.iter().map(|case| logic.formula(case)).collect::<Result<Vec<_>, _>>()?;
+        let lines = || cases.iter().cloned().zip(wins.iter().cloned());
+        let works = match self.cases.last() {
+            None => Formula::or(wins.clone()),
+            Some(Condition::Always(_)) => {
+                lines().rfold(Formula::FALSE, |later, (case, wins)| case.choose(wins, later))
+            }
+            Some(_) => Formula::and(
+                lines().map(|(case, wins)| case.implies(wins)).chain([Formula::or(cases.clone())]),
+            ),
         };
         let here = play.here();
         let ascending = here.windows(2).filter(|_| self.sorted).map(|pair| pair[0].at_most(pair[1].clone()));
@@ -152,12 +158,16 @@ impl Strategy {
             }
             (_, true) => {
                 lead.push(format!(
-                    "{place}, one of these moves is legal and leaves a lost one. The law tells which:"
+                    "{place}, one of these moves is legal and leaves a lost one. Try each against the law:"
                 ));
                 moves.iter().map(|text| capitalised(text) + ".").collect()
             }
             (_, false) => {
-                lead.push(format!("{place}, use the first line that fits:"));
+                let is_chain = matches!(self.cases.last(), Some(Condition::Always(_)));
+                lead.push(format!(
+                    "{place}{}:",
+                    if is_chain { ", use the first line that fits" } else { "" }
+                ));
                 let line = |(case, text): (&Condition, &String)| match case {
                     Condition::Always(_) => format!("Otherwise, {text}."),
                     _ => format!("If {}, {text}.", printer.clause(case)),
@@ -179,43 +189,35 @@ impl Strategy {
     }
 }
 
-/// A condition for each recipe, which holds only where it wins, unless an earlier one holds.
-fn cases(
+/// Cases for the recipes in `chosen`, or for fixed amounts where those read better.
+fn best_cases(
     play: &Play,
-    chosen: &[(Recipe, Bits)],
+    chosen: &[Served],
     wins: &[Win],
+    lost: &[Point],
     budget: &Budget,
-) -> Step<Option<Vec<Condition>>> {
-    let mut words: Vocabulary = play.words.clone();
-    for (Recipe(terms), _) in chosen {
-        for (pile, new) in terms.iter().enumerate() {
-            // Whether the move takes anything: the pile against what it becomes, less what they share.
-            let (parts, constant) = Term::Coordinate(pile).plus(-1, new.clone()).summands();
-            let side = |negative: bool, start: Term| {
-                let own = parts.iter().filter(|(weight, _)| weight.is_negative() == negative);
-                own.fold(start, |sum, (weight, term)| sum.plus(weight.abs(), term.clone()))
-            };
-            words.comparisons.extend(
-                (!parts.is_empty()).then(|| (side(false, 0.into()), side(true, (-&constant).into()))),
-            );
+) -> Step<Option<Cases>> {
+    // Which of the two Beatty sequences holds a number is no simpler to tell than the law.
+    let mut terms = chosen.iter().flat_map(|(recipe, _)| &recipe.0).flat_map(Term::terms);
+    if terms.any(|term| matches!(term, Term::Beatty(..))) {
+        return Ok(None);
+    }
+    let mut choices = Vec::new();
+    if chosen.len() > 1
+        && play.words.piles == 1
+        && let Some(mut fixed) = cover(play, &[], wins, budget)?
+    {
+        fixed.sort_by_key(|(recipe, _)| std::cmp::Reverse(recipe.piles(&wins[0].point)));
+        if play.words.coordinates == 1
+            && fixed.len() <= 2 * chosen.len()
+            && let Some(cases) = cases::exact(play, &fixed, wins, lost, budget)?
+        {
+            return Ok(Some(cases));
         }
+        choices.extend(cases::cheapest(play, &fixed, wins, budget)?);
     }
-    let (mut left, mut cases) = (Vec::from_iter(0..wins.len()), Vec::new());
-    for (index, (_, serves)) in chosen.iter().enumerate() {
-        let is_served_later = |win: usize| chosen[index + 1..].iter().any(|(_, later)| later.contains(win));
-        let decided = left.iter().filter(|&&win| !(serves.contains(win) && is_served_later(win)));
-        let examples = Vec::from_iter(decided.map(|&win| (wins[win].point.clone(), serves.contains(win))));
-        let case = match index + 1 == chosen.len() {
-            true => Condition::Always(true),
-            false => match fit(&words, &examples, CASE_COST, budget)? {
-                Some(Condition::Always(_)) | None => return Ok(None),
-                Some(case) => case,
-            },
-        };
-        left.retain(|&win| !case.holds(&wins[win].point));
-        cases.push(case);
-    }
-    Ok(Some(cases))
+    choices.extend(cases::cheapest(play, chosen, wins, budget)?);
+    Ok(choices.into_iter().min_by_key(cases::cost).filter(|best| cases::cost(best) <= LONGEST_CASES))
 }
 
 /// Whether swapping neighbouring piles keeps the law, and turns legal moves into legal moves.
