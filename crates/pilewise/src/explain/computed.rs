@@ -133,6 +133,7 @@ pub(super) fn outcomes(
     };
     let solved = Solved::new(subject, planner, &allowance(budget, TABLE_WORK))?.ok_or_else(unknown)?;
     let pattern = solved.pattern(piles, &allowance(budget, TABLE_WORK))?;
+    let pattern = pattern.filter(|pattern| subject.can_state(pattern, budget));
     let is_proved = match pattern.as_ref().filter(|_| options.method != Method::Search) {
         Some(pattern) => {
             optional(holds_beyond(subject, pattern, solved.side, &allowance(budget, TABLE_WORK)).map(Some))?

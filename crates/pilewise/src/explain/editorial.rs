@@ -1,42 +1,23 @@
 //! The sections on a game whose law was found: small cases, the law, the strategy and the proof.
 
-use std::sync::Arc;
-
-use pilewise_automata::{Formula, Numeration};
 use pilewise_budget::Budget;
 use pilewise_heaps::Interval;
-use pilewise_proof::{Axis, Law, LinearGame, needed_numeration};
 use pilewise_rules::{Basis, Int, Last, Outcome, Result};
 
-use super::condition::{Condition, Dialect, Logic, Printer, Term};
+use super::condition::{Condition, Dialect, Printer, Term};
 use super::export::{Model, smt};
-use super::finding::{Finding, Ground, lost_and_unknown};
-use super::fit::Vocabulary;
+use super::finding::{Finding, Ground};
 use super::heaps::Values;
 use super::page::Section;
-use super::play::{Play, Strategy, why_lost_stays_lost};
+use super::play::{Analysis, ranks, why_lost_stays_lost};
 use super::subject::Subject;
-use super::{Explanation, Step, allowance, automaton, optional, small_cases};
+use super::{Explanation, allowance, automaton, optional, small_cases};
 use crate::words::{self, capitalised, listed};
 
 /// What each part of the analysis may spend: a fraction of a second.
 const PART_WORK: u64 = 100_000_000;
 /// A formula that costs more than this is not also put into words.
 const LONGEST_CLAUSE: usize = 40;
-/// A game on more heaps than this is left to the theorem on sums of heaps.
-const MOST_LINEAR_HEAPS: usize = 4;
-
-/// What is known about the positions that arise in play.
-struct Analysis {
-    play: Play,
-    /// A condition for the lost positions, for each turn of the play. Empty unless each has one.
-    laws: Vec<Condition>,
-    /// Likewise.
-    strategies: Vec<Strategy>,
-    /// Each move lowers one of these, and raises none before it.
-    ranks: Vec<Term>,
-}
-
 pub(super) fn write(
     explanation: &mut Explanation,
     subject: &Subject,
@@ -54,11 +35,9 @@ pub(super) fn write(
         (None, Ground::Law(_, lost)) => Ok(Model::automaton(subject, lost)),
         _ => Err("the formula would be too long".into()),
     };
-    let analysis = optional(analyse(subject, finding, budget))?;
+    let analysis = optional(Analysis::new(subject, finding, PART_WORK, budget))?;
     if basis == Basis::Proved {
-        let text = analysis.as_ref().zip(formula).and_then(|(analysis, formula)| {
-            smt(&analysis.play, formula, &analysis.laws, &analysis.strategies, &analysis.ranks)
-        });
+        let text = analysis.as_ref().zip(formula).and_then(|(analysis, formula)| smt(analysis, formula));
         explanation.smt = text.ok_or_else(|| "it needs linear moves and a linear formula for every position; --certificate has no such need".into());
     }
     let mut outcome =
@@ -72,80 +51,6 @@ pub(super) fn write(
         explanation.sections.push(proof(subject, finding, analysis.as_ref(), budget)?);
     }
     Ok(())
-}
-
-fn analyse(subject: &Subject, finding: &Finding, budget: &Budget) -> Step<Option<Analysis>> {
-    let (part, count) = (|| allowance(budget, PART_WORK), subject.piles().len());
-    let (play, ranks) = match (&finding.ground, finding.formula()) {
-        (Ground::Law(law, _), _) => {
-            let Some(proof) = &law.proof else { return Ok(None) };
-            let here = Vec::from_iter(
-                (0..law.layout.coordinates()).map(|index| pilewise_automata::Var(index).into()),
-            );
-            (
-                Play::new(
-                    subject,
-                    proof.game.clone(),
-                    lost_and_unknown(law, &here),
-                    finding.words.clone(),
-                    &part(),
-                )?,
-                ranks(law),
-            )
-        }
-        (_, Some(formula)) if count <= MOST_LINEAR_HEAPS && subject.layout.coordinates() == count => {
-            let (game, lost) =
-                (LinearGame::new(&subject.core, count, &part())?, Logic::new(&part()).formula(formula)?);
-            let needed = needed_numeration(game.moves.iter().map(|rule| &rule.relation).chain([&lost]))?;
-            let words =
-                Vocabulary { numeration: needed.or(Some(Numeration::BINARY)), ..finding.words.clone() };
-            (
-                Play::new(subject, Arc::new(game), (lost, Formula::FALSE), words, &part())?,
-                vec![Term::total(&Term::coordinates(count))],
-            )
-        }
-        _ => return Ok(None),
-    };
-    let Some(play) = play else { return Ok(None) };
-    let mut laws = Vec::new();
-    for turn in play.turns() {
-        laws.push(match turn == subject.starter && subject.names.len() == count {
-            true => finding.formula().cloned(),
-            false => optional(play.condition(turn, &part()))?,
-        });
-    }
-    let laws: Vec<_> = laws.into_iter().collect::<Option<_>>().unwrap_or_default();
-    let mut strategies = Vec::new();
-    if count == 1 || !matches!(finding.ground, Ground::Values(_)) {
-        let has_xor = laws.iter().flat_map(Condition::terms).any(|term| matches!(term, Term::Xor(_)));
-        for turn in play.turns() {
-            strategies.push(optional(Strategy::find(&play, turn, &laws, !has_xor, &part()))?);
-        }
-    }
-    let strategies = strategies.into_iter().collect::<Option<_>>().unwrap_or_default();
-    Ok(Some(Analysis { play, laws, strategies, ranks }))
-}
-
-/// The ranks of a law's order, as terms of the coordinates.
-fn ranks(law: &Law) -> Vec<Term> {
-    let mut tracks = Vec::new();
-    for (coordinate, axis) in Term::coordinates(law.layout.coordinates()).into_iter().zip(&law.chart.axes) {
-        match axis {
-            Axis::UpFrom(least) => tracks.push(coordinate.plus(-1, least)),
-            Axis::DownFrom(most) => tracks.push(Term::from(most).plus(-1, coordinate)),
-            Axis::Signed => tracks.extend(
-                [1, -1].map(|sign| Term::Max(vec![Term::from(0).plus(sign, coordinate.clone()), 0.into()])),
-            ),
-        }
-    }
-    let term = |linear: &pilewise_automata::Linear| {
-        linear
-            .terms()
-            .iter()
-            .fold(Term::from(linear.constant()), |sum, (var, weight)| sum.plus(weight, tracks[var.0].clone()))
-    };
-    let ranks = law.proof.iter().flat_map(|proof| &proof.order.ranks);
-    ranks.map(|rank| Term::joined(rank.terms.iter().map(term).collect(), Term::Max)).collect()
 }
 
 fn law(subject: &Subject, finding: &Finding, basis: Basis) -> Section {

@@ -102,6 +102,7 @@ pub(super) fn find(
     let goals = goals.map(|(pile, last)| (pile, goal_after(subject, pile, last, budget))).collect();
     let words = Vocabulary { numeration: Some(lost.numeration()), goals, ..words };
     let condition = optional(formula(&lost, &words, &allowance(budget, FORMULA_WORK)))?;
+    let condition = condition.filter(|condition| subject.can_state(condition, budget));
     Ok(Ok(Finding { ground: Ground::Law(law, lost), condition, words }))
 }
 

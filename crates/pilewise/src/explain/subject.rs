@@ -4,9 +4,13 @@ use std::sync::Arc;
 
 use pilewise_budget::Budget;
 use pilewise_proof::Layout;
-use pilewise_rules::{Core, Diagnostic, Effect, Int, Piles, Player, Position, Result, Rules, same_name};
+use pilewise_rules::{
+    Core, Diagnostic, Effect, Evaluator, Input, Int, Piles, Player, Position, Result, Rules, Type, Value,
+    parse_question, same_name,
+};
 
-use super::condition::{Dialect, Printer, commas};
+use super::condition::{Condition, Dialect, Printer, commas};
+use super::fit::{grid, side};
 use crate::words;
 
 /// A row is explained at this length, unless another is asked for.
@@ -72,6 +76,26 @@ impl Subject {
 
     pub fn printer(&self, dialect: Dialect) -> Printer<'_> {
         Printer { dialect, names: &self.names, spare: &self.spare }
+    }
+
+    /// Whether the text of `condition` means the same beside these rules, whose names may hide built-in ones.
+    pub fn can_state(&self, condition: &Condition, budget: &Budget) -> bool {
+        let input = |name: &str, ty| Input { name: name.into(), ty };
+        let inputs = match &self.rules().piles {
+            Piles::Row(row) => vec![input(row, Type::List)],
+            Piles::Named(_) => self.piles().iter().map(|pile| input(pile, Type::Number)).collect(),
+        };
+        let text = self.printer(Dialect::Rules).condition(condition);
+        let Ok(question) = parse_question(self.rules(), &text, &inputs) else { return false };
+        let count = self.piles().len();
+        grid(&vec![(0..side(64, count)).map(Int::from).collect(); count]).iter().all(|piles| {
+            let slots = match self.rules().piles {
+                Piles::Row(_) => vec![Value::tuple_of(piles)],
+                Piles::Named(_) => piles.iter().cloned().map(Value::Int).collect(),
+            };
+            Evaluator::new(budget).with_params(&self.core.params).with_slots(&slots).truth(&question.expr)
+                == Ok(condition.holds(piles))
+        })
     }
 
     /// Whoever must move at the start, as the law calls them.

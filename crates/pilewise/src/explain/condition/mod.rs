@@ -113,6 +113,13 @@ impl Condition {
         }
     }
 
+    /// The two ways for an `if` to hold, or else the condition itself.
+    pub fn branches(self) -> Vec<Self> {
+        let Self::If(parts) = self else { return vec![self] };
+        let [test, then, otherwise] = *parts;
+        vec![test.clone().and(then), (!test).and(otherwise)]
+    }
+
     pub fn holds(&self, point: &[Int]) -> bool {
         match self {
             Self::Always(holds) => *holds,

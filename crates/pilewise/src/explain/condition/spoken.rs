@@ -69,13 +69,9 @@ impl Printer<'_> {
             }
             Condition::All(parts) => self.clauses(parts, "and"),
             Condition::Any(parts) => self.clauses(parts, "or"),
-            Condition::If(parts) => {
-                let [test, then, otherwise] = (**parts).clone();
-                format!(
-                    "either {}, or {}",
-                    self.clause(&test.clone().and(then)),
-                    self.clause(&(!test).and(otherwise))
-                )
+            Condition::If(_) => {
+                let ways = Vec::from_iter(condition.clone().branches().iter().map(|way| self.clause(way)));
+                format!("either {}", ways.join(", or "))
             }
             Condition::Always(_) | Condition::Compare(..) => format!("`{}`", self.condition(condition)),
         }

@@ -2,6 +2,7 @@
 
 mod helpers;
 mod smt;
+mod smt_syntax;
 
 use std::sync::Arc;
 

@@ -2,165 +2,17 @@
 //!
 //! Where there is a strategy, its moves stand in for "some move wins", so that no quantifier is needed.
 
-use num_bigint::BigInt;
-use pilewise_automata::{Formula, Linear};
-use pilewise_rules::{Compare, Int, Player};
+use pilewise_rules::{Int, Player};
 
 use super::plain_names;
-use crate::explain::condition::{Condition, Family, Term, sign};
-use crate::explain::fit::orders;
-use crate::explain::play::{Play, Strategy};
+use super::smt_syntax::{Names, apply, number, sorted};
+use crate::explain::condition::{Condition, Term};
+use crate::explain::fit::{grid, orders};
+use crate::explain::play::{Analysis, Play};
 
-fn apply(operator: &str, operands: impl IntoIterator<Item = impl ToString>) -> String {
-    let operands = Vec::from_iter(operands.into_iter().map(|operand| operand.to_string()));
-    match (operator, operands.as_slice()) {
-        ("and", []) => "true".into(),
-        ("or", []) => "false".into(),
-        ("and" | "or" | "+", [only]) => only.clone(),
-        _ => format!("({operator} {})", operands.join(" ")),
-    }
-}
-
-fn number(number: &BigInt) -> String {
-    if *number < BigInt::ZERO { format!("(- {})", -number) } else { number.to_string() }
-}
-
-fn sum(parts: impl Iterator<Item = (BigInt, String)>, constant: &BigInt) -> String {
-    let mut items =
-        Vec::from_iter(parts.map(|(weight, term)| {
-            if weight == 1.into() { term } else { apply("*", [number(&weight), term]) }
-        }));
-    items.extend((items.is_empty() || *constant != BigInt::ZERO).then(|| number(constant)));
-    apply("+", items)
-}
-
-fn sorted(names: &[String]) -> String {
-    Vec::from_iter(names.iter().map(|name| format!("({name} Int)"))).join(" ")
-}
-
-/// The names of the variables. Each method gives `None` for what is not linear.
-struct Names(Vec<String>);
-
-impl Names {
-    fn var(&self, index: usize) -> String {
-        self.0.get(index).cloned().unwrap_or_else(|| format!("choice{index}"))
-    }
-
-    fn linear(&self, term: &Linear) -> String {
-        sum(term.terms().iter().map(|(var, weight)| (weight.clone(), self.var(var.0))), term.constant())
-    }
-
-    fn formula(&self, formula: &Formula) -> Option<String> {
-        let all = |parts: &[Formula]| parts.iter().map(|part| self.formula(part)).collect::<Option<Vec<_>>>();
-        Some(match formula {
-            Formula::Bool(holds) => holds.to_string(),
-            Formula::AtMostZero(term) => format!("(<= {} 0)", self.linear(term)),
-            Formula::Zero(term) => format!("(= {} 0)", self.linear(term)),
-            Formula::Divides(modulus, term) => format!("(= (mod {} {modulus}) 0)", self.linear(term)),
-            Formula::Holds(..) => return None,
-            Formula::Not(inner) => apply("not", [self.formula(inner)?]),
-            Formula::And(parts) => apply("and", all(parts)?),
-            Formula::Or(parts) => apply("or", all(parts)?),
-            Formula::Exists(var, body) => {
-                format!("(exists (({} Int)) {})", self.var(var.0), self.formula(body)?)
-            }
-        })
-    }
-
-    fn terms(&self, terms: &[Term]) -> Option<Vec<String>> {
-        terms.iter().map(|term| self.term(term)).collect()
-    }
-
-    fn term(&self, term: &Term) -> Option<String> {
-        let constant = |value: &Int| number(&value.to_big());
-        Some(match term {
-            _ if !term.is_linear() => return None,
-            Term::Number(value) => constant(value),
-            Term::Coordinate(index) => self.var(*index),
-            Term::Sum(parts, rest) => {
-                let parts = parts.iter().map(|(weight, part)| Some((weight.to_big(), self.term(part)?)));
-                sum(parts.collect::<Option<Vec<_>>>()?.into_iter(), &rest.to_big())
-            }
-            Term::Abs(inner) => apply("abs", [self.term(inner)?]),
-            Term::Min(terms) => self.terms(terms)?.into_iter().reduce(|a, b| apply("lesser", [a, b]))?,
-            Term::Max(terms) => self.terms(terms)?.into_iter().reduce(|a, b| apply("greater", [a, b]))?,
-            Term::Mod(inner, modulus) => apply("mod", [self.term(inner)?, constant(modulus)]),
-            Term::Div(inner, divisor) => apply("div", [self.term(inner)?, constant(divisor)]),
-            Term::Xor(terms) => {
-                let (operands, bits) = (self.terms(terms)?, term.most()?.bits());
-                let place = |bit: u64| {
-                    let worth = BigInt::from(1) << bit;
-                    let is_set = |operand: &String| format!("(>= (mod {operand} {}) {worth})", &worth * 2);
-                    format!("(ite {} {worth} 0)", apply("xor", operands.iter().map(is_set)))
-                };
-                apply("+", (0..bits.max(1)).map(place))
-            }
-            Term::Count(terms, wanted) => {
-                let wanted = self.term(wanted)?;
-                apply("+", self.terms(terms)?.iter().map(|term| format!("(ite (= {term} {wanted}) 1 0)")))
-            }
-            Term::Lookup(values, index) => {
-                let index = self.term(index)?;
-                let case = |later, (at, value): (usize, &Int)| {
-                    format!("(ite (= {index} {at}) {} {later})", constant(value))
-                };
-                values.iter().enumerate().rfold("0".into(), case)
-            }
-            Term::If(test, pair) => {
-                apply("ite", [self.condition(test)?, self.term(&pair[0])?, self.term(&pair[1])?])
-            }
-            Term::Product(_) | Term::Beatty(..) | Term::Lowest(..) | Term::Highest(..) => return None,
-        })
-    }
-
-    fn condition(&self, condition: &Condition) -> Option<String> {
-        let all =
-            |parts: &[Condition]| parts.iter().map(|part| self.condition(part)).collect::<Option<Vec<_>>>();
-        let signed = |text: String, inside: bool| if inside { text } else { apply("not", [text]) };
-        Some(match condition {
-            Condition::Always(holds) => holds.to_string(),
-            Condition::Compare(op, left, right) => {
-                let operator = match op {
-                    Compare::Eq => "=",
-                    Compare::Ne => "distinct",
-                    _ => sign(*op),
-                };
-                apply(operator, [self.term(left)?, self.term(right)?])
-            }
-            Condition::In(term, Family::Runs(runs), inside) => {
-                let term = self.term(term)?;
-                let run = |(first, last): &(Int, Int)| {
-                    if first == last {
-                        format!("(= {term} {first})")
-                    } else {
-                        format!("(<= {first} {term} {last})")
-                    }
-                };
-                signed(apply("or", runs.iter().map(run)), *inside)
-            }
-            Condition::In(..) => return None,
-            Condition::At(terms, points, inside) => {
-                let terms = self.terms(terms)?;
-                let at = |point: &Vec<Int>| {
-                    apply("and", terms.iter().zip(point).map(|(term, value)| format!("(= {term} {value})")))
-                };
-                signed(apply("or", points.iter().map(at)), *inside)
-            }
-            Condition::All(parts) => apply("and", all(parts)?),
-            Condition::Any(parts) => apply("or", all(parts)?),
-            Condition::If(parts) => apply("ite", all(&parts[..])?),
-        })
-    }
-}
-
-/// `formula` speaks of opening positions, and `laws` of all positions, one for each turn of the play.
-pub(in crate::explain) fn smt(
-    play: &Play,
-    formula: &Condition,
-    laws: &[Condition],
-    strategies: &[Strategy],
-    ranks: &[Term],
-) -> Option<String> {
+/// `formula` is for opening positions. `None` unless all is linear.
+pub(in crate::explain) fn smt(analysis: &Analysis, formula: &Condition) -> Option<String> {
+    let Analysis { play, laws, ranks, .. } = analysis;
     let (game, layout) = (&play.game, play.subject.layout);
     let mut old = plain_names(&play.subject.names);
     old.extend(layout.has_turn.then(|| "turn".into()));
@@ -222,7 +74,7 @@ pub(in crate::explain) fn smt(
     parts.push(Vec::from_iter(names.0.iter().map(|name| format!("(declare-const {name} Int)"))).join("\n"));
     parts.push(apply("assert", [apply("and", piles.iter().map(|pile| format!("(>= {pile} 0)")))]));
 
-    let (moves, stuck) = (apply("move", &names.0), apply("stuck", &old));
+    let (moves, stuck, beaten) = (apply("move", &names.0), apply("stuck", &old), apply("beaten", &old));
     let after = Names(new.clone());
     let falls = ranks.iter().try_rfold("false".to_owned(), |later, rank| {
         let (before, after) = (names.term(rank)?, after.term(rank)?);
@@ -230,7 +82,7 @@ pub(in crate::explain) fn smt(
         Some(if later == "false" { here } else { format!("(or {here} (and (<= {after} {before}) {later}))") })
     })?;
     let wins = |to: &[String]| format!("(and {} {})", apply("move", old.iter().chain(to)), lost(to));
-    let can_win = match witnesses(play, strategies, &names) {
+    let can_win = match witnesses(analysis, &names) {
         Some(targets) => apply("or", targets.iter().map(|to| wins(to))),
         None => format!("(exists ({}) {})", sorted(&new), wins(&new)),
     };
@@ -241,16 +93,16 @@ pub(in crate::explain) fn smt(
             in_range(format!("{moves} (not (and {} {falls}))", apply("in-range", &new))),
         ),
         (
-            "the law is wrong where play has ended",
-            in_range(format!("{stuck} (xor {} {})", lost(&old), apply("beaten", &old))),
+            "a position is called lost, but play has ended there in a win",
+            in_range(format!("{} (not {beaten}) {stuck}", lost(&old))),
         ),
         (
             "a move leads from a lost position to a lost one",
             in_range(format!("{} {}", lost(&old), wins(&new))),
         ),
         (
-            "a won position has no winning move",
-            in_range(format!("(not {stuck}) (not {}) (not {can_win})", lost(&old))),
+            "a position is called won, but has no winning move and is no win as it stands",
+            in_range(format!("(not {}) (or {beaten} {moves}) (not {can_win})", lost(&old))),
         ),
     ]);
     let faults = String::from_iter(faults.iter().map(|(about, fault)| format!("\n  ; {about}\n  {fault}")));
@@ -270,24 +122,39 @@ fn is_turn(play: &Play, turn: Player) -> Option<String> {
     play.subject.layout.has_turn.then(|| format!("(= turn {})", turn as u8))
 }
 
-/// The positions to which the strategies may move, where they name every coordinate.
-fn witnesses(play: &Play, strategies: &[Strategy], names: &Names) -> Option<Vec<Vec<String>>> {
+/// Positions among which some winning move leads, from any won position.
+fn witnesses(analysis: &Analysis, names: &Names) -> Option<Vec<Vec<String>>> {
+    let (play, mut piles) = (&analysis.play, Vec::new());
     let count = play.words.piles;
-    if strategies.is_empty() || play.words.coordinates > count {
-        return None;
-    }
-    let mut targets = Vec::new();
-    for strategy in strategies {
-        let orders = if strategy.sorted { orders(count) } else { vec![(0..count).collect()] };
-        for (order, recipe) in
-            orders.iter().flat_map(|order| strategy.recipes.iter().map(move |recipe| (order, recipe)))
-        {
-            let terms = Names(order.iter().map(|&pile| names.var(pile)).collect()).terms(&recipe.0)?;
-            let mut target = terms.clone();
-            order.iter().zip(terms).for_each(|(&pile, term)| target[pile] = term);
-            target.extend(play.subject.layout.has_turn.then(|| "(- 1 turn)".into()));
-            targets.push(target);
+    for strategy in &analysis.strategies {
+        for order in if strategy.sorted { orders(count) } else { vec![(0..count).collect()] } {
+            let renamed = Names(
+                order.iter().copied().chain(count..play.ranges.len()).map(|index| names.var(index)).collect(),
+            );
+            for recipe in &strategy.recipes {
+                let terms = renamed.terms(&recipe.0)?;
+                let mut target = terms.clone();
+                order.iter().zip(terms).for_each(|(&pile, term)| target[pile] = term);
+                piles.push(target);
+            }
         }
     }
-    Some(targets)
+    for taken in analysis.fixed_moves.iter().flatten() {
+        let left = Term::coordinates(count)
+            .into_iter()
+            .zip(taken)
+            .map(|(pile, amount)| pile.plus(-1, amount.clone()));
+        piles.push(names.terms(&Vec::from_iter(left))?);
+    }
+    let memories =
+        (count..play.ranges.len()).map(|memory| play.values(memory)).collect::<Option<Vec<_>>>()?;
+    let turn = play.subject.layout.has_turn.then(|| "(- 1 turn)".to_owned());
+    let rest = |values: &Vec<Int>| {
+        Vec::from_iter(values.iter().map(|value| number(&value.to_big())).chain(turn.clone()))
+    };
+    let rests = Vec::from_iter(grid(&memories).iter().map(rest));
+    let targets = Vec::from_iter(
+        piles.iter().flat_map(|piles| rests.iter().map(move |rest| [&piles[..], rest].concat())),
+    );
+    (!targets.is_empty()).then_some(targets)
 }

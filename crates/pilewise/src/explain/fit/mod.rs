@@ -114,7 +114,7 @@ fn pruned(mut condition: Condition, examples: &[Example]) -> Condition {
 }
 
 /// Puts short parts first, and among equals those about earlier piles.
-fn tidied(condition: Condition) -> Condition {
+pub(super) fn tidied(condition: Condition) -> Condition {
     let sorted = |parts: Vec<Condition>| {
         let mut parts = Vec::from_iter(parts.into_iter().map(tidied));
         let first_pile = |part: &Condition| {

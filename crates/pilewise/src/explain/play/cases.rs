@@ -1,11 +1,12 @@
 //! When to use each of a strategy's moves: conditions that fit a sample, still to be proved.
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_rules::Compare;
 
 use super::Play;
 use super::recipes::{Recipe, Served, Win};
 use crate::explain::condition::{Condition, Term};
-use crate::explain::fit::{Point, Vocabulary, fit, orders};
+use crate::explain::fit::{Point, Vocabulary, fit, orders, tidied};
 
 /// A case that costs more than this to state is harder to use than the law itself.
 const CASE_COST: usize = 28;
@@ -66,9 +67,21 @@ fn in_order(
         };
         left.retain(|&win| !case.holds(&wins[win].point));
         bound = bound.saturating_sub(case.cost());
-        cases.push((case, recipe.clone()));
+        cases.extend(case.branches().into_iter().map(|case| (tidied(case), recipe.clone())));
     }
     Ok(Some(cases))
+}
+
+/// Cases for just the recipes that win wherever they take anything.
+pub(super) fn sure(chosen: &[Served], wins: &[Win]) -> Cases {
+    let case = |(recipe, serves): &Served| {
+        let (more, less) = recipe.changes().find_map(|(_, taken)| sides(taken))?;
+        let case = more.is(Compare::Gt, less);
+        let is_sure =
+            wins.iter().enumerate().all(|(index, win)| serves.contains(index) == case.holds(&win.point));
+        is_sure.then(|| (case, recipe.clone()))
+    };
+    chosen.iter().filter_map(case).collect()
 }
 
 /// Cases that between them spell out just the won positions, which suits the remainders of one heap.
@@ -96,15 +109,18 @@ pub(super) fn exact(
 /// The words of the play, and a way to ask whether each recipe takes anything.
 fn vocabulary(play: &Play, chosen: &[Served]) -> Vocabulary {
     let mut words = play.words.clone();
-    for (_, taken) in chosen.iter().flat_map(|(recipe, _)| recipe.changes()) {
-        let (parts, constant) = taken.summands();
-        let side = |negative: bool, start: Term| {
-            let own = parts.iter().filter(|(weight, _)| weight.is_negative() == negative);
-            own.fold(start, |sum, (weight, term)| sum.plus(weight.abs(), term.clone()))
-        };
-        words
-            .comparisons
-            .extend((!parts.is_empty()).then(|| (side(false, 0.into()), side(true, (-&constant).into()))));
-    }
     words
+        .comparisons
+        .extend(chosen.iter().flat_map(|(recipe, _)| recipe.changes()).filter_map(|(_, taken)| sides(taken)));
+    words
+}
+
+/// Two sums whose difference is `amount`, unless that is a constant.
+fn sides(amount: Term) -> Option<(Term, Term)> {
+    let (parts, constant) = amount.summands();
+    let side = |negative: bool, start: Term| {
+        let own = parts.iter().filter(|(weight, _)| weight.is_negative() == negative);
+        own.fold(start, |sum, (weight, term)| sum.plus(weight.abs(), term.clone()))
+    };
+    (!parts.is_empty()).then(|| (side(false, 0.into()), side(true, (-&constant).into())))
 }

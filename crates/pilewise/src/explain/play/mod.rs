@@ -1,19 +1,22 @@
 //! The positions that arise in play, memories and turns included, and claims about all of them.
 
+mod analysis;
 mod cases;
 mod reasons;
 mod recipes;
 mod strategy;
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+pub(super) use analysis::{Analysis, ranks};
 use pilewise_automata::{Dfa, Formula, Linear, Numeration, Var};
 use pilewise_budget::Budget;
 use pilewise_proof::LinearGame;
 use pilewise_rules::{Int, Player, Position};
 pub(super) use reasons::why_lost_stays_lost;
-pub(super) use strategy::Strategy;
+use strategy::Strategy;
 
 use super::Step;
 use super::condition::{Condition, Logic, counterexample};
@@ -22,6 +25,7 @@ use super::subject::Subject;
 
 /// About how many positions a sample holds.
 const SAMPLE: usize = 1100;
+const MOST_FIXED_MOVES: usize = 40;
 /// A memory that spans more than this in a small sample is taken to have no upper end.
 const WIDEST_MEMORY: Int = Int::new(12);
 
@@ -151,11 +155,18 @@ impl Play {
         let bounded = self.ranges.iter().filter_map(|(least, most)| (most.as_ref()? - least + 1).to_usize());
         let open = self.ranges.iter().filter(|(_, most)| most.is_none()).count();
         let side = side(bounded.fold(SAMPLE, |points, values| points / values), open).min(250);
-        let axis = |(index, (least, most)): (usize, &(Int, Option<Int>))| match most {
-            Some(most) => (0..).map(|step| least + step).take_while(|value| value <= most).collect(),
-            None => self.words.axis(index, side).into_iter().map(|value| value + least).collect(),
+        let open_axis = |index: usize| {
+            self.words.axis(index, side).into_iter().map(|value| value + &self.ranges[index].0).collect()
         };
-        grid(&Vec::from_iter(self.ranges.iter().enumerate().map(axis)))
+        grid(&Vec::from_iter(
+            (0..self.ranges.len()).map(|index| self.values(index).unwrap_or_else(|| open_axis(index))),
+        ))
+    }
+
+    /// All the values of a coordinate, if it has few.
+    pub fn values(&self, coordinate: usize) -> Option<Vec<Int>> {
+        let (least, Some(most)) = &self.ranges[coordinate] else { return None };
+        Some((0..).map(|step| least + step).take_while(|value| value <= most).collect())
     }
 
     pub fn position(&self, point: &[Int], turn: Player) -> Position {
@@ -167,6 +178,34 @@ impl Play {
     pub fn successors(&self, point: &[Int], turn: Player, budget: &Budget) -> Step<Vec<Point>> {
         successors(&self.subject, &self.position(point, turn), budget)
             .map(|next| next.iter().map(point_of).collect())
+    }
+
+    /// What a move may take from the piles, if that is proved to be one of a few fixed things.
+    pub fn fixed_moves(&self, budget: &Budget) -> Step<Option<Vec<Point>>> {
+        let mut fixed = BTreeSet::<Point>::new();
+        for (point, turn) in
+            self.sample().iter().flat_map(|point| self.turns().into_iter().map(move |turn| (point, turn)))
+        {
+            let taken = |next: Point| {
+                point.iter().zip(next).take(self.words.piles).map(|(old, new)| old - &new).collect()
+            };
+            fixed.extend(self.successors(point, turn, budget)?.into_iter().map(taken));
+            if fixed.len() > MOST_FIXED_MOVES {
+                return Ok(None);
+            }
+        }
+        let is_other = |next: &[Linear]| {
+            let takes = |taken: &Point| {
+                Formula::and(
+                    taken
+                        .iter()
+                        .enumerate()
+                        .map(|(pile, amount)| (next[pile].clone() + amount.to_big()).equals(Var(pile))),
+                )
+            };
+            !Formula::or(fixed.iter().map(takes))
+        };
+        Ok(self.always(!self.some_move(is_other), budget)?.then(|| fixed.into_iter().collect()))
     }
 
     /// A condition that is proved to hold at just the lost points with `turn` to move.

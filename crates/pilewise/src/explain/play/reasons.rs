@@ -188,11 +188,8 @@ impl Reasoner<'_> {
     /// For each case of the law, something simple that holds after any move, and at no lost position.
     fn by_cases(&self) -> Step<Option<String>> {
         let cases = match self.law {
-            Condition::If(parts) => {
-                vec![parts[0].clone().and(parts[1].clone()), (!parts[0].clone()).and(parts[2].clone())]
-            }
             Condition::Any(parts) if parts.len() <= MOST_CASES => parts.clone(),
-            whole => vec![whole.clone()],
+            whole => whole.clone().branches(),
         };
         let (logic, mut sentences) = (Logic::new(self.budget), Vec::new());
         for case in &cases {

@@ -24,8 +24,8 @@ pub(in crate::explain) struct Strategy {
     /// It speaks of ascending piles only, since the game treats all piles alike.
     pub sorted: bool,
     pub recipes: Vec<Recipe>,
-    /// When to use each recipe. If the last always holds, the first that holds counts, and else any.
-    /// If there are none, one of the recipes wins.
+    /// When to use the first recipes. In a chain the first that holds counts, and else any that holds.
+    /// Where none holds, one of the recipes that have no case wins.
     cases: Vec<Condition>,
     example: Option<String>,
 }
@@ -67,8 +67,17 @@ impl Strategy {
                 // A list of fixed moves, with no word on which to pick, says no more than the rules.
                 proved = Some(bare)
                     .filter(|bare| bare.recipes.len() == 1 || !bare.recipes.iter().all(Recipe::is_fixed));
-                let Some(cases) = optional(best_cases(play, &chosen, &wins, &lost, budget))? else { break };
-                let (cases, recipes) = cases.into_iter().unzip();
+                let best = optional(best_cases(play, &chosen, &wins, &lost, budget))?;
+                let (is_whole, cases) = (best.is_some(), best.unwrap_or_else(|| cases::sure(&chosen, &wins)));
+                let (cases, mut recipes): (Vec<_>, Vec<_>) = cases.into_iter().unzip();
+                if cases.is_empty() {
+                    break;
+                }
+                let others = chosen
+                    .iter()
+                    .map(|(recipe, _)| recipe)
+                    .filter(|recipe| !is_whole && !recipes.contains(recipe));
+                recipes.extend(Vec::from_iter(others.cloned()));
                 let full = with(cases, recipes);
                 let Some(found) = optional(full.refute(play, budget).map(Some))? else { break };
                 flaw = found;
@@ -78,6 +87,11 @@ impl Strategy {
             wins.extend(optional(win_at(point))?);
         }
         Ok(proved.map(|strategy| Self { example: strategy.example(play, &wins), ..strategy }))
+    }
+
+    /// Whether the order of its cases matters.
+    fn is_chain(&self) -> bool {
+        self.cases.len() < self.recipes.len() || matches!(self.cases.last(), Some(Condition::Always(_)))
     }
 
     /// A won position, with a move left, at which it does not lead to a lost one.
@@ -103,12 +117,11 @@ impl Strategy {
         }
         let cases = self.cases.iter().map(|case| logic.formula(case)).collect::<Result<Vec<_>, _>>()?;
         let lines = || cases.iter().cloned().zip(wins.iter().cloned());
-        let works = match self.cases.last() {
-            None => Formula::or(wins.clone()),
-            Some(Condition::Always(_)) => {
-                lines().rfold(Formula::FALSE, |later, (case, wins)| case.choose(wins, later))
-            }
-            Some(_) => Formula::and(
+        let works = match self.is_chain() {
+            true => lines().rfold(Formula::or(wins[cases.len()..].to_vec()), |later, (case, wins)| {
+                case.choose(wins, later)
+            }),
+            false => Formula::and(
                 lines().map(|(case, wins)| case.implies(wins)).chain([Formula::or(cases.clone())]),
             ),
         };
@@ -163,16 +176,23 @@ impl Strategy {
                 moves.iter().map(|text| capitalised(text) + ".").collect()
             }
             (_, false) => {
-                let is_chain = matches!(self.cases.last(), Some(Condition::Always(_)));
                 lead.push(format!(
                     "{place}{}:",
-                    if is_chain { ", use the first line that fits" } else { "" }
+                    if self.is_chain() { ", use the first line that fits" } else { "" }
                 ));
                 let line = |(case, text): (&Condition, &String)| match case {
                     Condition::Always(_) => format!("Otherwise, {text}."),
                     _ => format!("If {}, {text}.", printer.clause(case)),
                 };
-                self.cases.iter().zip(&moves).map(line).collect()
+                let others = match &moves[self.cases.len()..] {
+                    [] => None,
+                    [only] => Some(format!("Otherwise, {only}.")),
+                    others => Some(format!(
+                        "Otherwise, {}: whichever leaves a lost position.",
+                        others.join(", or ")
+                    )),
+                };
+                self.cases.iter().zip(&moves).map(line).chain(others).collect()
             }
         };
         let terms = self.recipes.iter().flat_map(|recipe| &recipe.0).flat_map(Term::terms);

@@ -125,6 +125,16 @@ fn a_pattern_that_breaks_beyond_the_sample_is_not_called_the_law() {
 }
 
 #[test]
+fn a_name_that_hides_a_built_in_one_gives_no_false_formula() {
+    let text = "param fibonacci = {4}; memory limit = n - 1; move n -= k, limit = 2*k for k in 1..limit";
+    let explanation = explain(text, None);
+    assert_eq!((explanation.formula(), explanation.basis()), (None, Basis::Proved));
+
+    let text = "piles min, abs; take 1..; take 1.. from both";
+    assert_agrees_with_search(game(text), &explain(text, None));
+}
+
+#[test]
 fn without_a_proof_a_pattern_is_only_a_conjecture() {
     let explanation = explain("proper-divisors", None);
     assert_eq!((explanation.formula(), explanation.basis()), (None, Basis::Computed));
