@@ -58,12 +58,12 @@ fn cases(text: &str, explanation: &Explanation) -> (Vec<String>, String) {
     for size in [4, 12, 120].repeat(60).into_iter().chain([9_000_000_000_000_000_000; 20]) {
         positions.push(Vec::from_iter((0..count).map(|_| random.u64(..size).to_string())).join(", "));
     }
-    // Lost positions can be rare, so some huge ones are reached by a winning move.
-    for start in positions.split_off(positions.len() - 5) {
-        let moves =
-            solver.ask(&format!("winning_moves({start})")).map(|moves| moves.to_string()).unwrap_or_default();
-        let first = moves.trim_start_matches(['[', '(']).split([')', ']']).next().unwrap_or_default();
-        positions.extend((first.split(", ").count() == count && !first.is_empty()).then(|| first.to_owned()));
+    // With two piles, lost positions can be rare, so some huge ones are reached by a winning move.
+    let huge = if game(text).piles().is_some_and(|piles| piles.len() == 2) { 5 } else { 0 };
+    for start in positions.split_off(positions.len() - huge) {
+        let moves = solver.ask(&format!("winning_moves({start})")).unwrap().to_string();
+        positions
+            .extend(moves.strip_prefix("[(").and_then(|moves| moves.split(')').next()).map(String::from));
     }
     let lost = positions.iter().map(|position| {
         format!("{}\n", solver.ask(&format!("(if lose({position}) then 1 else 0)")).unwrap())
