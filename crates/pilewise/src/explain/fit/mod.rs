@@ -34,7 +34,7 @@ impl Reach {
     pub const PROVABLE: Self = Self { heaps: 1 << 13, periodic_cost: 600, cost: 50 };
 }
 
-/// A condition that gives each example its label, and costs less than `bound`.
+/// A condition that gives each example its label, and costs about `bound` at most.
 pub(super) fn fit(
     words: &Vocabulary,
     examples: &[Example],

@@ -66,10 +66,14 @@ impl Search<'_> {
                 continue;
             }
             let then = self.by_peeling(&inside, left - 3)?;
-            let otherwise = self.by_peeling(&outside, left - then.as_ref().map_or(3, Condition::cost))?;
+            let otherwise =
+                self.by_peeling(&outside, left.saturating_sub(then.as_ref().map_or(3, Condition::cost)))?;
             let (case, answer, rest) = match (then, otherwise) {
                 (Some(then), Some(otherwise)) => {
-                    best = Some(test.condition.clone().choose(then, otherwise));
+                    best = best
+                        .into_iter()
+                        .chain([test.condition.clone().choose(then, otherwise)])
+                        .min_by_key(Condition::cost);
                     continue;
                 }
                 (Some(then), None) => (test.condition.clone(), then, outside),
@@ -90,14 +94,14 @@ impl Search<'_> {
         }
     }
 
-    /// A chain of `and` and `or` that costs less than `bound`.
+    /// A chain of `and` and `or` whose tests cost less than `bound`. Negating them may add a little.
     fn by_peeling(&mut self, region: &Bits, bound: usize) -> Found {
         let sides = [without(region, &self.pool.labelled_true), region & &self.pool.labelled_true];
         if sides.iter().any(Bits::is_clear) {
             return Ok(Some(Condition::Always(sides[0].is_clear())));
         }
         let Some(Peel { condition, passed, label }) = self.best_peel(&sides, bound)? else { return Ok(None) };
-        let rest = self.by_peeling(&without(region, &passed), bound - condition.cost() - 1)?;
+        let rest = self.by_peeling(&without(region, &passed), bound.saturating_sub(condition.cost() + 1))?;
         Ok(rest.map(|rest| condition.choose(Condition::Always(label), rest)))
     }
 

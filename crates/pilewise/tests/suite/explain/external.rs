@@ -55,11 +55,17 @@ fn cases(text: &str, explanation: &Explanation) -> (Vec<String>, String) {
     let (mut random, count) = (fastrand::Rng::with_seed(9), explanation.piles().len());
     let mut solver = Solver::new(game(text), Options::default());
     let mut positions = Vec::new();
-    for size in [4, 12, 120].repeat(60).into_iter().chain([9_000_000_000_000_000_000; 20]) {
+    // The solver has no law for Lasker's Nim, whose values only `explain` proves.
+    let largest = if text == "laskers-nim" { 300 } else { 9_000_000_000_000_000_000 };
+    for size in [4, 12, 120].repeat(60).into_iter().chain([largest; 20]) {
         positions.push(Vec::from_iter((0..count).map(|_| random.u64(..size).to_string())).join(", "));
     }
-    // With two piles, lost positions can be rare, so some huge ones are reached by a winning move.
-    let huge = if game(text).piles().is_some_and(|piles| piles.len() == 2) { 5 } else { 0 };
+    // In games like Wythoff's, lost positions are rare, so some huge ones are reached by a winning move.
+    let huge = if count == 2 && explanation.formula().is_none_or(|formula| formula.contains("isqrt")) {
+        5
+    } else {
+        0
+    };
     for start in positions.split_off(positions.len() - huge) {
         let moves = solver.ask(&format!("winning_moves({start})")).unwrap().to_string();
         positions
