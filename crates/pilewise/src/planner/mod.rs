@@ -29,6 +29,7 @@ pub(crate) struct Planner {
     answered: Option<Kind>,
     /// Once a law is proved, it is the cheapest way to anything.
     law_leads: bool,
+    has_guessed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,13 +42,27 @@ enum Kind {
 
 /// The heap engines solve a position in less time than search does, so a law is their last resort.
 const HEAPS_WEIGHT: u64 = 256;
-const SEARCH_WEIGHT: u64 = 8;
+const SEARCH_WEIGHT: u64 = 2;
+/// What search still gets for each position, once it has had to give way to a conjecture.
+const GLANCE: u64 = 1 << 18;
+/// The one thing that a conjecture can give.
+const OUTCOME: &str = "the outcome";
 
 impl Planner {
     pub fn new(core: Core, subset_sum: Option<SubsetSum>, method: Method, guess: bool) -> Self {
         let core = Arc::new(core);
         let (heaps, law) = (HeapEngine::recognise(&core), LawEngine::new(core.clone(), guess));
-        Self { core, method, subset_sum, heaps, law, search: None, answered: None, law_leads: false }
+        Self {
+            core,
+            method,
+            subset_sum,
+            heaps,
+            law,
+            search: None,
+            answered: None,
+            law_leads: false,
+            has_guessed: false,
+        }
     }
 
     pub fn core(&self) -> &Arc<Core> {
@@ -86,7 +101,7 @@ impl Planner {
     }
 
     pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Found<Outcome>> {
-        self.ask("the outcome", Measure::Outcome, budget, |engine, budget| engine.outcome(position, budget))
+        self.ask(OUTCOME, Measure::Outcome, budget, |engine, budget| engine.outcome(position, budget))
     }
 
     pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<Found<Int>> {
@@ -178,9 +193,16 @@ impl Planner {
     ) -> Result<Found<T>> {
         let found = race(&self.rivals(), budget, |kind, budget| match (kind, self.method) {
             (Kind::Law, _) => self.by_law(budget, &mut question),
+            (_, Method::Auto) if self.has_guessed && what == OUTCOME => {
+                match self.directly(&budget.with_work(GLANCE), &mut question) {
+                    Err(Fault::Stop(Stop::Work)) => Ok(None),
+                    found => found,
+                }
+            }
             (_, Method::Law) => self.by_heap_theorem(measure, budget, &mut question),
             _ => self.directly(budget, &mut question),
         })?;
+        self.has_guessed |= found.as_ref().is_some_and(|found| found.basis == Basis::Conjectured);
         found.ok_or_else(|| Fault::Unknown(format!("no law was found that gives {what}").into()))
     }
 

@@ -49,8 +49,13 @@ impl Planner {
         if outcome.value != Outcome::Win || self.core.is_over(position, budget)? {
             return Ok(outcome.map(|_| Vec::new()));
         }
-        let all =
-            [(Source::Engine(Kind::Heaps), 256), (Source::TryingEach, 8), (Source::Engine(Kind::Law), 2)];
+        // A law that is already proved only has to be read.
+        let (each, law) = if self.law_leads { (1, 16) } else { (4, 2) };
+        let all = [
+            (Source::Engine(Kind::Heaps), 256),
+            (Source::TryingEach, each),
+            (Source::Engine(Kind::Law), law),
+        ];
         let sources = match self.method {
             Method::Search => &all[1..2],
             // Its tables are made, and moves too many for it are too many for any.
