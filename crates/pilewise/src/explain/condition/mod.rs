@@ -188,6 +188,9 @@ impl std::ops::Not for Condition {
             {
                 parity.is(Eq, Int::ONE - bit)
             }
+            Self::Compare(Ge, rest @ Term::Mod(..), Term::Number(least)) if least == Int::ONE => {
+                rest.is(Eq, 0)
+            }
             Self::Compare(op, left, right) => {
                 let opposite = match op {
                     Eq => Ne,

@@ -232,6 +232,7 @@ impl Printer<'_> {
                 let text = match t {
                     1 => format!("({k} + {root}) / 2"),
                     2 => format!("{root} / 2"),
+                    3 => format!("({root} - {k}) / 2"),
                     _ => format!("({root} - {}*{k}) / 2", t - 2),
                 };
                 (text, Binding::Product)

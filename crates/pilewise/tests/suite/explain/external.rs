@@ -61,7 +61,7 @@ fn cases(text: &str, explanation: &Explanation) -> (Vec<String>, String) {
         positions.push(Vec::from_iter((0..count).map(|_| random.u64(..size).to_string())).join(", "));
     }
     // In games like Wythoff's, lost positions are rare, so some huge ones are reached by a winning move.
-    let huge = if count == 2 && explanation.formula().is_none_or(|formula| formula.contains("isqrt")) {
+    let huge = if count == 2 && explanation.formula().is_some_and(|formula| formula.contains("isqrt")) {
         5
     } else {
         0
