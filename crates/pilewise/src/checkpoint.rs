@@ -30,6 +30,7 @@ impl Solver {
     ///
     /// `save` gets a checkpoint now and then, at the end, and when a limit is reached. If it
     /// breaks, the work stops there.
+    #[doc(hidden)]
     pub fn solve_heaps(
         &mut self,
         last: u64,

@@ -10,6 +10,11 @@
 //! assert_eq!((far.to_string().as_str(), far.basis()), ("[4]", Basis::Proved));
 //! # Ok::<(), pilewise::Error>(())
 //! ```
+//!
+//! What is documented here keeps working in later releases. Hidden items serve the project's own
+//! front ends, and may change.
+
+#![warn(missing_docs)]
 
 mod answer;
 #[doc(hidden)]
@@ -35,7 +40,6 @@ mod words;
 
 pub use answer::{Answer, Value};
 pub use certificate::{Verification, verify};
-pub use checkpoint::Checkpoint;
 pub use error::{Error, ErrorKind};
 pub use explain::{Explanation, Language};
 pub use game::Game;
@@ -44,9 +48,15 @@ pub use num_bigint::BigInt;
 pub use options::{Method, Options};
 pub use pilewise_budget::{Host, Progress};
 pub use pilewise_rules::Basis;
-pub use play::{Opener, Play};
-pub use plot::{Picture, View};
 pub use solution::Solution;
 pub use solver::Solver;
-pub use table::{Quantity, Run, Table};
-pub use typed::read_numbers;
+
+// For the command, the Python package and the playground, which are built with this crate.
+#[doc(hidden)]
+pub use {
+    checkpoint::Checkpoint,
+    play::{Opener, Play},
+    plot::{Picture, View},
+    table::{Quantity, Run, Table},
+    typed::read_numbers,
+};

@@ -156,6 +156,7 @@ impl Solver {
     /// assert_eq!(values, [0, 1, 0, 1, 2, 0, 1]);
     /// # Ok::<(), pilewise::Error>(())
     /// ```
+    #[doc(hidden)]
     pub fn table(
         &mut self,
         table: &Table,

@@ -6,6 +6,7 @@ mod batch_input;
 mod checkpoint;
 mod install;
 mod limits;
+mod plot_and_play;
 mod process;
 mod table;
 mod transcripts;

@@ -10,7 +10,7 @@ const FIRST_ALLOWANCE: u64 = 1 << 18;
 /// A rival that starts over in each round wastes a seventh of its last turn.
 const GROWTH: u64 = 8;
 /// A conjecture waits this long, about a second, for an exact answer to overtake it.
-const PATIENCE: u64 = 1 << 28;
+const PATIENCE: u64 = 1 << 26;
 
 /// Gives each rival its weight times the round's allowance, in order, until one answers. A rival
 /// that declines, or that can't fit the limits, drops out; the last one left gets all there is.
@@ -82,7 +82,7 @@ mod tests {
     fn a_conjecture_yields_to_an_exact_answer_in_reach() {
         let budget = Budget::ample();
         let guess = (1.0, Basis::Conjectured);
-        assert_eq!(winner(&[(1e8, Basis::Computed), guess], &budget), Ok(Some(Found::computed(1e8))));
+        assert_eq!(winner(&[(1e7, Basis::Computed), guess], &budget), Ok(Some(Found::computed(1e7))));
         assert_eq!(
             winner(&[(1e15, Basis::Computed), guess], &budget).unwrap().unwrap().basis,
             Basis::Conjectured

@@ -75,6 +75,7 @@ impl State {
 
 impl Solver {
     /// Starts a game from these piles. Whoever opens takes the part of the game's starter.
+    #[doc(hidden)]
     pub fn play(mut self, piles: &[BigInt], opener: Opener) -> Result<Play, Error> {
         let numbers: Vec<Int> = piles.iter().map(Int::from).collect();
         let position = self.run(|session, budget| {

@@ -66,6 +66,7 @@ impl View {
 
 impl Solver {
     /// Solves the positions in view, and draws them.
+    #[doc(hidden)]
     pub fn plot(&mut self, view: &View) -> Result<Picture, Error> {
         self.run(|session, budget| {
             if !(300..=4200).contains(&view.width) {

@@ -4,7 +4,7 @@
 use pilewise_budget::Budget;
 use pilewise_rules::{Attempt, Basis, Form, FormKind, Found, Int, Reply, Type, Value};
 
-use super::close;
+use super::{HOPELESS, close, form_sets_params};
 use crate::session::Session;
 
 const MOST_CASES: f64 = 1e5;
@@ -51,7 +51,9 @@ fn fewest_cases(form: &Form, choices: f64) -> Option<(usize, &Value)> {
         Some((domain.as_set()?.size_at_least(), index, domain))
     });
     let (size, index, domain) = sized.min_by(|a, b| a.0.total_cmp(&b.0))?;
-    (suits && form.binders.len() > 1 && size <= MOST_CASES && choices >= size * FEWEST_CHOICES)
+    // Slices of one table that was refused as a whole would only be refused later.
+    let fewest = if form_sets_params(form) { FEWEST_CHOICES } else { HOPELESS };
+    (suits && form.binders.len() > 1 && size <= MOST_CASES && choices >= size * fewest)
         .then_some((index, domain))
 }
 
