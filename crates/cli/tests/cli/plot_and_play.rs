@@ -14,5 +14,5 @@ fn plot_writes_the_format_that_the_file_name_asks_for() {
 fn play_reads_piped_moves_and_an_illegal_one_costs_nothing() {
     let ended = run_on(&["play", "take 1 or 4", "6"], "take 2\ntake 1\ntake 4\n");
     let said = ended.printed();
-    assert!(said.contains("You take 1, leaving 5.") && said.contains("You win"), "{said}");
+    assert!(said.contains("You take 1, leaving 5.") && said.contains("Game over: you win."), "{said}");
 }
