@@ -5,7 +5,7 @@
 //! ```text
 //! mkdir -p .fuzz/corpus/text
 //! cargo +nightly fuzz run --fuzz-dir .fuzz text_is_checked_or_refused \
-//!     .fuzz/corpus/text crates/pilewise/src/games -- -dict=.fuzz/language.dict -max_total_time=300
+//!     .fuzz/corpus/text crates/solve/src/games -- -dict=.fuzz/language.dict -max_total_time=300
 //! ```
 
 #![no_main]

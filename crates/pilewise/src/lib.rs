@@ -8,6 +8,9 @@
 //!
 //! let far = solver.ask("takes(10^30 + 4)")?;
 //! assert_eq!((far.to_string().as_str(), far.basis()), ("[4]", Basis::Proved));
+//!
+//! let certificate = solver.certificate(None)?;
+//! assert!(pilewise::verify(certificate.as_bytes(), &Options::default())?.holds());
 //! # Ok::<(), pilewise::Error>(())
 //! ```
 //!
@@ -16,47 +19,22 @@
 
 #![warn(missing_docs)]
 
-mod answer;
-#[doc(hidden)]
-pub mod batch;
-mod certificate;
-mod checkpoint;
-mod engines;
-mod error;
-mod explain;
-mod game;
-mod games;
-mod options;
-mod planner;
-mod play;
-mod plot;
-mod questions;
-mod session;
-mod solution;
 mod solver;
-mod table;
-mod typed;
-mod words;
 
-pub use answer::{Answer, Value};
-pub use certificate::{Verification, verify};
-pub use error::{Error, ErrorKind};
-pub use explain::{Explanation, Language};
-pub use game::Game;
-pub use games::{CatalogueEntry, catalogue};
 pub use num_bigint::BigInt;
-pub use options::{Method, Options};
 pub use pilewise_budget::{Host, Progress};
+pub use pilewise_explain::{Explanation, Language};
 pub use pilewise_rules::Basis;
-pub use solution::Solution;
+pub use pilewise_solve::{
+    Answer, CatalogueEntry, Error, ErrorKind, Game, Method, Options, Solution, Value, Verification,
+    catalogue, verify,
+};
 pub use solver::Solver;
 
 // For the command, the Python package and the playground, which are built with this crate.
 #[doc(hidden)]
 pub use {
-    checkpoint::Checkpoint,
-    play::{Opener, Play},
-    plot::{Picture, View},
-    table::{Quantity, Run, Table},
-    typed::read_numbers,
+    pilewise_play::{Opener, Play},
+    pilewise_plot::{Picture, View},
+    pilewise_solve::{Checkpoint, Quantity, Run, Table, batch, read_numbers},
 };

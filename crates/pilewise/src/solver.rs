@@ -1,146 +1,81 @@
-//! The entry point: one game, its limits, and all that was solved so far.
+//! The entry point, which hands each call to the crate whose job it is.
 
-use std::sync::Arc;
+use std::io::Read;
+use std::ops::ControlFlow;
 
-use pilewise_budget::Budget;
-use pilewise_rules::{Diagnostic, Evaluator, ExprKind, FormKind, Input, Level, Question};
+use crate::{
+    Answer, Basis, BigInt, Checkpoint, Error, Explanation, Game, Opener, Options, Picture, Play, Run,
+    Solution, Table, View,
+};
 
-use crate::error::Sources;
-use crate::session::Session;
-use crate::{Answer, Error, Game, Options, Value};
-
-/// Answers questions about one game. Later calls reuse what earlier ones solved.
-pub struct Solver {
-    pub(crate) game: Game,
-    pub(crate) options: Options,
-    /// Renewed for each call.
-    budget: Budget,
-    session: Session,
-}
-
-/// A checked question, to be answered for many rows.
-#[derive(Clone)]
-pub(crate) struct Prepared {
-    text: Arc<str>,
-    pub question: Question,
-    reads_params: bool,
-}
+/// Answers questions about one game. Later calls reuse what earlier ones solved and proved.
+pub struct Solver(pilewise_solve::Solver);
 
 impl Solver {
     /// Does no work until it is asked something.
     pub fn new(game: Game, options: Options) -> Self {
-        Self::with_budget(game, options.budget(), options)
-    }
-
-    fn with_budget(game: Game, budget: Budget, options: Options) -> Self {
-        Self { session: Session::new(&game, &options), game, options, budget }
+        Self(pilewise_solve::Solver::new(game, options))
     }
 
     /// Answers a question such as `count n in 1..2024 where lose(n)`.
     pub fn ask(&mut self, question: &str) -> Result<Answer, Error> {
-        let prepared = self.question(question, &[])?;
-        let mut answer = self.answer(&prepared, &[])?;
-        answer.warnings.splice(..0, self.warnings(&prepared));
-        Ok(answer)
+        self.0.ask(question)
     }
 
-    pub(crate) fn question(&self, text: &str, inputs: &[Input]) -> Result<Prepared, Error> {
-        let question = pilewise_rules::parse_question(&self.game.rules, text, inputs)
-            .map_err(|diagnostic| Error::input(diagnostic, self.game.sources("question", text)))?;
-        let reads_params =
-            question.expr.any(&mut |part| matches!(part.as_var(), Some(pilewise_rules::Var::Param(_))));
-        Ok(Prepared { text: text.into(), question, reads_params })
+    /// Solves the position with these piles.
+    pub fn solve(&mut self, piles: &[BigInt]) -> Result<Solution, Error> {
+        self.0.solve(piles)
     }
 
-    /// The warnings about the text of a question, which [`Self::answer`] does not repeat.
-    pub(crate) fn warnings(&self, prepared: &Prepared) -> Vec<String> {
-        let sources = self.game.sources("question", &prepared.text);
-        prepared.question.warnings.iter().map(|warning| sources.render(Level::Warning, warning)).collect()
+    /// Finds the law of the game, with its strategy and proof. `heaps` fixes how many heaps there are (by
+    /// default 1), or how long a row is (by default 3).
+    ///
+    /// If no law comes within a few seconds, it explains what was computed. With [`Method::Law`](crate::Method::Law) it
+    /// looks until the time is up, and then fails.
+    ///
+    /// ```
+    /// use pilewise::{Basis, Game, Options, Solver};
+    ///
+    /// let explanation = Solver::new(Game::parse("take 1 or 4")?, Options::default()).explain(None)?;
+    /// assert_eq!((explanation.formula(), explanation.basis()), (Some("n % 5 in {0, 2}"), Basis::Proved));
+    /// # Ok::<(), pilewise::Error>(())
+    /// ```
+    pub fn explain(&mut self, heaps: Option<usize>) -> Result<Explanation, Error> {
+        self.0.run(|session, budget| pilewise_explain::explain(heaps, session, budget))
     }
 
-    pub(crate) fn answer(
+    /// A proof of the game's law for all sizes, as JSON that [`verify`](crate::verify) checks. `heaps` says how many
+    /// heaps, or how long a row. Without it, a subtraction or octal game gets a proof of its period.
+    pub fn certificate(&mut self, heaps: Option<usize>) -> Result<String, Error> {
+        self.0.certificate(heaps)
+    }
+
+    #[doc(hidden)]
+    pub fn table(
         &mut self,
-        prepared: &Prepared,
-        inputs: &[pilewise_rules::Value],
-    ) -> Result<Answer, Error> {
-        let expr = &prepared.question.expr;
-        self.run_beside(&prepared.text, |session, budget| {
-            let params = match prepared.reads_params {
-                true => session.bind(&[], budget)?.params,
-                false => Default::default(),
-            };
-            let value = Evaluator::new(budget)
-                .with_params(&params)
-                .with_slots(inputs)
-                .with_oracle(session)
-                .value(expr)?;
-            let value = Value::spelt_out(&value, &mut budget.lease(0)?, &mut budget.meter())?;
-            let failed_check = match &expr.kind {
-                ExprKind::Form(form)
-                    if matches!(form.kind, FormKind::Check) && value == Value::Bool(false) =>
-                {
-                    Some(form)
-                }
-                _ => None,
-            };
-            let counterexample = failed_check.zip(session.counterexample.take()).map(|(form, values)| {
-                let named = form
-                    .binders
-                    .iter()
-                    .zip(values)
-                    .map(|(binder, value)| format!("{} = {value}", binder.name));
-                named.collect::<Vec<_>>().join(", ")
-            });
-            let warnings =
-                session.asked_only_an_ended_start().then(ended_start_warning).into_iter().collect();
-            Ok(Answer {
-                value,
-                basis: session.basis,
-                refuted: failed_check.is_some(),
-                counterexample,
-                warnings,
-            })
-        })
+        table: &Table,
+        visit: impl FnMut(Run) -> ControlFlow<()>,
+    ) -> Result<Basis, Error> {
+        self.0.table(table, visit)
     }
 
-    /// Starts the clock, runs `work`, and turns its fault into the message that users see.
-    pub(crate) fn run<T>(
+    #[doc(hidden)]
+    pub fn solve_heaps(
         &mut self,
-        work: impl FnOnce(&mut Session, &Budget) -> pilewise_rules::Result<T>,
-    ) -> Result<T, Error> {
-        self.run_beside("", work)
+        last: u64,
+        stored: Option<&mut dyn Read>,
+        save: impl FnMut(Checkpoint) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.0.solve_heaps(last, stored, save)
     }
 
-    /// As [`Self::run`], where faults may point into `question`.
-    pub(crate) fn run_beside<T>(
-        &mut self,
-        question: &str,
-        work: impl FnOnce(&mut Session, &Budget) -> pilewise_rules::Result<T>,
-    ) -> Result<T, Error> {
-        let budget = self.budget.renewed();
-        self.session.begin();
-        work(&mut self.session, &budget).map_err(|fault| {
-            Error::from_fault(fault, self.game.sources("question", question), &budget, self.session.notes())
-        })
+    #[doc(hidden)]
+    pub fn plot(&mut self, view: &View) -> Result<Picture, Error> {
+        self.0.run(|session, budget| pilewise_plot::plot(view, session, budget))
     }
 
-    /// A solver of the same game that uses one thread and shares this one's memory limit.
-    pub(crate) fn fork(&self) -> Self {
-        Self::with_budget(self.game.clone(), self.budget.with_threads(1), self.options.clone())
+    #[doc(hidden)]
+    pub fn play(self, piles: &[BigInt], opener: Opener) -> Result<Play, Error> {
+        Play::new(self.0, piles, opener)
     }
-
-    /// Drops all that was solved.
-    pub(crate) fn forget(&mut self) {
-        self.session = Session::new(&self.game, &self.options);
-    }
-
-    pub(crate) fn threads(&self) -> usize {
-        self.budget.threads()
-    }
-}
-
-pub(crate) fn ended_start_warning() -> String {
-    let message = "the game is over before it starts: this position matches a `reaching` line";
-    Sources::default()
-        .render(Level::Warning, &Diagnostic::new(message).help("it counts as reached by the other player"))
 }

@@ -1,0 +1,243 @@
+//! With no law: what was computed, and any pattern in it, marked as a conjecture.
+
+use pilewise_automata::{Formula, Linear, Numeration, Var};
+use pilewise_budget::{Budget, Stop};
+use pilewise_proof::{LinearGame, needed_numeration};
+use pilewise_rules::{Basis, Fault, Int, Measure, Outcome, Result};
+
+use super::condition::{Condition, Dialect, Logic, counterexample};
+use super::export::Model;
+use super::fit::{Point, Reach, Vocabulary, describe, grid, side};
+use super::page::{Section, row};
+use super::subject::{Subject, shown};
+use super::{Explanation, Step, allowance, editorial, once, optional, small_cases};
+use pilewise_solve::Method;
+use pilewise_solve::engines::once::SubsetSum;
+use pilewise_solve::planner::Planner;
+use pilewise_solve::questions::periods::apparent_period;
+use pilewise_solve::words::{capitalised, listed};
+
+const TABLE_WORK: u64 = 150_000_000;
+const MOST_POSITIONS: usize = 1 << 15;
+/// A pattern in fewer positions than this may be chance.
+const FEWEST_FOR_A_PATTERN: usize = 200;
+
+/// The outcomes of all opening positions whose piles are below `side`, in lexicographic order.
+struct Solved {
+    side: usize,
+    points: Vec<Point>,
+    outcomes: Vec<i64>,
+}
+
+/// `None` where the work ran out. A mistake in the rules, at a position that is solved here, is an error.
+fn within_limits<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(Fault::Stop(Stop::Work | Stop::Time | Stop::Memory) | Fault::Unknown(_)) => Ok(None),
+        result => result.map(Some),
+    }
+}
+
+impl Solved {
+    /// The largest box that the allowance covers.
+    fn new(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Result<Option<Self>> {
+        let (piles, mut solved) = (subject.piles().len(), None::<Self>);
+        for positions in (4..=MOST_POSITIONS.ilog2()).map(|bits| 1 << bits) {
+            let side = side(positions, piles);
+            if solved.as_ref().is_some_and(|solved| solved.side == side) {
+                continue;
+            }
+            let points = grid(&vec![(0..side).map(Int::from).collect(); piles]);
+            let column = |pile: usize| Vec::from_iter(points.iter().filter_map(|point| point[pile].to_i64()));
+            let (columns, mut outcomes) = (Vec::from_iter((0..piles).map(column)), vec![0; points.len()]);
+            let columns = Vec::from_iter(columns.iter().map(Vec::as_slice));
+            let found = planner
+                .prepare(Measure::Outcome, &vec![side as u64 - 1; piles], subject.starter, budget)
+                .and_then(|()| {
+                    planner.column(Measure::Outcome, &columns, subject.starter, &mut outcomes, budget)
+                });
+            match within_limits(found)? {
+                Some(found) if found.basis != Basis::Conjectured => {
+                    solved = Some(Self { side, points, outcomes })
+                }
+                _ => break,
+            }
+        }
+        Ok(solved)
+    }
+
+    fn with(&self, outcome: Outcome) -> impl Iterator<Item = &Point> {
+        self.points
+            .iter()
+            .zip(&self.outcomes)
+            .filter(move |(_, own)| **own == outcome as i64)
+            .map(|(point, _)| point)
+    }
+
+    fn is_lost(&self, piles: &[Int]) -> bool {
+        let index = piles.iter().fold(0, |index, pile| index * self.side + pile.to_usize().unwrap_or(0));
+        self.outcomes[index] == Outcome::Lose as i64
+    }
+
+    fn summary(&self, subject: &Subject) -> String {
+        let (lost, drawn) = (self.with(Outcome::Lose).count(), self.with(Outcome::Draw).count());
+        let is_one_pile = subject.piles().len() == 1;
+        let first = match lost {
+            1.. if is_one_pile => {
+                let sizes =
+                    listed(self.with(Outcome::Lose).take(small_cases::ROW).map(|point| shown(point)), "and");
+                format!("{} {sizes}", if lost > small_cases::ROW { ", starting with" } else { ":" })
+            }
+            _ => String::new(),
+        };
+        format!(
+            "All {} positions with {} of up to {} were solved. {} loses in {lost} of them{first}.{}",
+            self.points.len(),
+            if is_one_pile { "a pile" } else { "piles" },
+            self.side - 1,
+            capitalised(&subject.mover()),
+            if drawn > 0 { format!(" Best play draws in {drawn}.") } else { String::new() }
+        )
+    }
+
+    fn pattern(&self, piles: usize, budget: &Budget) -> Result<Option<Condition>, Stop> {
+        if self.points.len() < FEWEST_FOR_A_PATTERN {
+            return Ok(None);
+        }
+        let words = Vocabulary { piles, coordinates: piles, ..Vocabulary::default() };
+        let sample = grid(&vec![words.axis(0, side(1000, piles).min(self.side)); piles]);
+        let refute = |condition: &Condition| {
+            budget.spend((10 * condition.cost() * self.points.len()) as u64)?;
+            Ok(self.points.iter().find(|point| condition.holds(point) != self.is_lost(point)).cloned())
+        };
+        let reach = Reach { heaps: self.side, periodic_cost: 60, cost: 30 };
+        optional(describe(&words, sample, |piles| self.is_lost(piles), refute, reach, budget))
+    }
+}
+
+/// `reason` says why there is no law. Where guessing is allowed, a pattern is given as the formula.
+pub(super) fn outcomes(
+    explanation: &mut Explanation,
+    subject: &Subject,
+    reason: &str,
+    method: Method,
+    guess: bool,
+    planner: &mut Planner,
+    budget: &Budget,
+) -> Result<()> {
+    let (share, piles) = (allowance(budget, TABLE_WORK), subject.piles().len());
+    let mut outcome = |piles: &[Int]| Ok(planner.outcome(&subject.opening(piles, &share)?, &share)?.value);
+    explanation.sections.extend(within_limits(small_cases::outcomes(subject, None, &mut outcome))?);
+    let unknown = || {
+        Fault::Unknown(
+            format!("even small positions could not be solved, and there is no law: {reason}").into(),
+        )
+    };
+    let solved = Solved::new(subject, planner, &allowance(budget, TABLE_WORK))?.ok_or_else(unknown)?;
+    let pattern = solved.pattern(piles, &allowance(budget, TABLE_WORK))?;
+    let pattern = pattern.filter(|pattern| subject.can_state(pattern, budget));
+    let is_proved = match pattern.as_ref().filter(|_| method != Method::Search) {
+        Some(pattern) => {
+            optional(holds_beyond(subject, pattern, solved.side, &allowance(budget, TABLE_WORK)).map(Some))?
+                == Some(true)
+        }
+        None => false,
+    };
+    let mut claim = Section::new(if is_proved { "The law" } else { "A conjecture" });
+    if let Some(pattern) = &pattern {
+        let text = Some(subject.printer(Dialect::Rules).condition(pattern));
+        if !is_proved {
+            claim.say("This fits every position that was solved, but it is not proved.");
+            explanation.conjecture = text.clone();
+            explanation.model = Err("the pattern is only a conjecture; --guess accepts it".into());
+        }
+        editorial::state(&mut claim, subject, &capitalised(&subject.mover()), pattern);
+        if is_proved || guess {
+            explanation.basis = if is_proved { Basis::Proved } else { Basis::Conjectured };
+            (explanation.formula, explanation.model) = (text, Ok(Model::formula(subject, pattern)));
+        }
+    }
+    let strategy = strategy(subject, planner, &allowance(budget, TABLE_WORK))?;
+    let mut work = Section::new(if is_proved { "Why it is true" } else { "What was computed" });
+    if is_proved {
+        work.say(format!(
+            "{} With a larger pile the game is over at once, and the rules give the result.",
+            solved.summary(subject)
+        ));
+        explanation.smt = Err("the proof is by solving each position".into());
+        explanation.sections.extend([claim, strategy, work]);
+    } else {
+        work.say(format!("No law was proved: {reason}."));
+        work.say(solved.summary(subject));
+        explanation.sections.extend([work, claim, strategy]);
+    }
+    Ok(())
+}
+
+/// Whether play is over at every position with a pile of `side` or more, with the result that `pattern` gives.
+fn holds_beyond(subject: &Subject, pattern: &Condition, side: usize, budget: &Budget) -> Step<bool> {
+    let piles = subject.piles().len();
+    if subject.layout.coordinates() > piles {
+        return Ok(false);
+    }
+    let game = LinearGame::new(&subject.core, piles, budget)?;
+    let agrees = Logic::new(budget).formula(pattern)?.iff(game.lost_at_rest());
+    let is_large = Formula::or((0..piles).map(|pile| Linear::from(Var(pile)).at_least(side)));
+    let claim = is_large.implies(Formula::and([game.at_rest(), !Formula::or(game.hazards), agrees]));
+    let numeration = needed_numeration([&claim])?.unwrap_or(Numeration::BINARY);
+    Ok(counterexample(claim, piles, numeration, budget)?.is_none())
+}
+
+fn strategy(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Result<Section> {
+    let (mut section, rules) = (Section::new("The strategy"), subject.rules());
+    section.say("From a won position, move to a lost one; `pilewise solve` finds such a move.");
+    if rules.is_one_pile() && rules.has_grundy_values() && rules.check_several_heaps().is_ok() {
+        let (heaps, mut values) = (Vec::from_iter(0..small_cases::ROW as i64), [0; small_cases::ROW]);
+        let found = planner.column(Measure::Grundy, &[&heaps], subject.starter, &mut values, budget);
+        if optional(found.map(Some).map_err(Into::into))?.is_some() {
+            section.say("With several heaps, a position is lost exactly when the xor of their Grundy values is 0. The first are:");
+            section.table(vec![row("heap", heaps), row("value", values)]);
+        }
+    }
+    Ok(section)
+}
+
+/// For a game with a goal or a score.
+pub(super) fn best_values(
+    explanation: &mut Explanation,
+    subject: &Subject,
+    subset_sum: Option<&SubsetSum>,
+    planner: &mut Planner,
+    budget: &Budget,
+) -> Result<()> {
+    let share = allowance(budget, TABLE_WORK);
+    let mut best = |piles: &[Int]| Ok(planner.best(&subject.opening(piles, &share)?, &share)?.value);
+    let small = within_limits(small_cases::best_values(subject, &mut best))?;
+    explanation.sections.extend(small.clone());
+    if let Some(game) = subset_sum {
+        return once::write(explanation, subject, game, budget);
+    }
+    small.ok_or_else(|| Fault::Unknown("even small positions could not be solved".into()))?;
+    let (mut section, mut conjecture) = (Section::new("What was computed"), Section::new("A conjecture"));
+    section.say("No formula is known for such rules. `pilewise solve` gives the best value of a position, and a line of play that reaches it.");
+    if subject.piles().len() == 1 {
+        let values = (0..=1000)
+            .map(|heap| Ok(best(&[Int::new(heap)])?.and_then(|value| value.to_i64())))
+            .collect::<Result<Option<Vec<_>>>>();
+        let values = within_limits(values)?.flatten().unwrap_or_default();
+        let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])));
+        if let Some((start, period)) =
+            Some(&steps).filter(|steps| !steps.is_empty()).and_then(|steps| apparent_period(steps))
+        {
+            let change = Int::new(values[start + period]) - Int::new(values[start]);
+            let how = if change.is_zero() {
+                "equals that at".into()
+            } else {
+                format!("differs by {change} from that at")
+            };
+            let pile = &subject.piles()[0];
+            conjecture.say(format!("The value at `{pile} + {period}` {how} `{pile}`, for every `{pile}` from {start} on. This fits all piles up to 1000, but it is not proved."));
+        }
+    }
+    explanation.sections.extend([section, conjecture]);
+    Ok(())
+}

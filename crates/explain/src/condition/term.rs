@@ -1,0 +1,193 @@
+//! Numbers that are worked out from a position.
+
+use pilewise_automata::Numeration;
+use pilewise_rules::{Compare, Int};
+
+use super::Condition;
+
+/// The operands of `Xor`, `Beatty`, `Lookup`, `Lowest` and `Highest` must never be negative.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Term {
+    Number(Int),
+    Coordinate(usize),
+    /// Multiples of terms, and a constant.
+    Sum(Vec<(Int, Term)>, Int),
+    Product(Box<[Term; 2]>),
+    Abs(Box<Term>),
+    Min(Vec<Term>),
+    Max(Vec<Term>),
+    /// The divisor is positive, here and in `Div`.
+    Mod(Box<Term>, Int),
+    Div(Box<Term>, Int),
+    Xor(Vec<Term>),
+    /// ⌊kα⌋ for α = (2 − t + √(t² + 4)) / 2, which is the golden ratio at t = 1.
+    Beatty(u32, Box<Term>),
+    /// How many of the terms equal the other one.
+    Count(Vec<Term>, Box<Term>),
+    /// The value at this index, from 0.
+    Lookup(Vec<Int>, Box<Term>),
+    If(Box<Condition>, Box<[Term; 2]>),
+    /// The least and the greatest place with a digit other than 0, or 0 if there is none.
+    Lowest(Numeration, Box<Term>),
+    Highest(Numeration, Box<Term>),
+}
+
+impl<T: Into<Int>> From<T> for Term {
+    fn from(number: T) -> Self {
+        Self::Number(number.into())
+    }
+}
+
+impl Term {
+    pub fn coordinates(count: usize) -> Vec<Self> {
+        (0..count).map(Self::Coordinate).collect()
+    }
+
+    pub fn total(terms: &[Self]) -> Self {
+        terms.iter().fold(Self::from(0), |sum, term| sum.plus(1, term.clone()))
+    }
+
+    /// `many(terms)`, unless there is only one.
+    pub fn joined(mut terms: Vec<Self>, many: fn(Vec<Self>) -> Self) -> Self {
+        if terms.len() == 1 { terms.swap_remove(0) } else { many(terms) }
+    }
+
+    /// `self + factor·other`, with like terms gathered.
+    pub fn plus(self, factor: impl Into<Int>, other: impl Into<Self>) -> Self {
+        let ((mut parts, constant), (added, more)) = (self.summands(), other.into().summands());
+        let factor = factor.into();
+        for (weight, term) in added {
+            match parts.iter_mut().find(|(_, old)| *old == term) {
+                Some((old, _)) => *old = weight * &factor + &*old,
+                None => parts.push((weight * &factor, term)),
+            }
+        }
+        parts.retain(|(weight, _)| !weight.is_zero());
+        let constant = more * &factor + constant;
+        match parts.as_slice() {
+            [] => Self::Number(constant),
+            [(weight, only)] if *weight == Int::ONE && constant.is_zero() => only.clone(),
+            _ => Self::Sum(parts, constant),
+        }
+    }
+
+    pub fn summands(self) -> (Vec<(Int, Self)>, Int) {
+        match self {
+            Self::Number(number) => (Vec::new(), number),
+            Self::Sum(parts, constant) => (parts, constant),
+            other => (vec![(Int::ONE, other)], Int::ZERO),
+        }
+    }
+
+    pub fn modulo(self, modulus: impl Into<Int>) -> Self {
+        Self::Mod(self.into(), modulus.into())
+    }
+
+    pub fn divided(self, divisor: impl Into<Int>) -> Self {
+        let divisor = divisor.into();
+        if divisor == Int::ONE { self } else { Self::Div(self.into(), divisor) }
+    }
+
+    pub fn is(self, op: Compare, other: impl Into<Self>) -> Condition {
+        Condition::Compare(op, self, other.into())
+    }
+
+    pub fn value(&self, point: &[Int]) -> Int {
+        let of = |term: &Self| term.value(point);
+        match self {
+            Self::Number(number) => number.clone(),
+            Self::Coordinate(index) => point[*index].clone(),
+            Self::Sum(parts, constant) => {
+                parts.iter().fold(constant.clone(), |sum, (weight, term)| of(term) * weight + sum)
+            }
+            Self::Product(factors) => of(&factors[0]) * of(&factors[1]),
+            Self::Abs(term) => of(term).abs(),
+            Self::Min(terms) => terms.iter().map(of).min().unwrap_or_default(),
+            Self::Max(terms) => terms.iter().map(of).max().unwrap_or_default(),
+            Self::Mod(term, modulus) => of(term).mod_floor(modulus),
+            Self::Div(term, divisor) => of(term).div_floor(divisor),
+            Self::Xor(terms) => terms.iter().fold(Int::ZERO, |xor, term| &xor ^ &of(term)),
+            Self::Beatty(t, term) => {
+                let (t, k) = (i64::from(*t), of(term));
+                ((&k * &k * (t * t + 4)).isqrt() + k * (2 - t)).div_floor(&Int::new(2))
+            }
+            Self::Count(terms, wanted) => {
+                let wanted = of(wanted);
+                terms.iter().filter(|term| of(term) == wanted).count().into()
+            }
+            Self::Lookup(values, index) => {
+                of(index).to_usize().and_then(|index| values.get(index)).cloned().unwrap_or_default()
+            }
+            Self::If(test, branches) => of(&branches[usize::from(!test.holds(point))]),
+            Self::Lowest(numeration, term) | Self::Highest(numeration, term) => {
+                let digits = numeration.digits(of(term).to_big().magnitude());
+                let mut used = digits.iter().zip(numeration.places()).filter(|(digit, _)| **digit > 0);
+                let found = if matches!(self, Self::Lowest(..)) { used.next() } else { used.last() };
+                found.map_or(Int::ZERO, |(_, place)| num_bigint::BigInt::from(place).into())
+            }
+        }
+    }
+
+    /// A bound, where it plainly runs from 0 to no more than that.
+    pub fn most(&self) -> Option<Int> {
+        match self {
+            Self::Mod(_, modulus) => Some(modulus - 1),
+            Self::Div(term, divisor) => Some(term.most()?.div_floor(divisor)),
+            Self::Lookup(values, _) if !values.iter().any(Int::is_negative) => values.iter().max().cloned(),
+            Self::If(_, branches) => Some(branches[0].most()?.max(branches[1].most()?)),
+            Self::Xor(terms) => {
+                let bits = terms.iter().try_fold(0, |bits, term| Some(term.most()?.bits().max(bits)))?;
+                Some(Int::new(2).pow(u32::try_from(bits).ok()?) - 1)
+            }
+            _ => None,
+        }
+    }
+
+    fn operands(&self) -> Vec<&Self> {
+        match self {
+            Self::Number(_) | Self::Coordinate(_) => Vec::new(),
+            Self::Sum(parts, _) => parts.iter().map(|(_, term)| term).collect(),
+            Self::Product(pair) | Self::If(_, pair) => pair.iter().collect(),
+            Self::Min(terms) | Self::Max(terms) | Self::Xor(terms) => terms.iter().collect(),
+            Self::Count(terms, wanted) => terms.iter().chain([&**wanted]).collect(),
+            Self::Abs(term)
+            | Self::Mod(term, _)
+            | Self::Div(term, _)
+            | Self::Beatty(_, term)
+            | Self::Lookup(_, term)
+            | Self::Lowest(_, term)
+            | Self::Highest(_, term) => vec![term],
+        }
+    }
+
+    /// This term and every one inside it.
+    pub fn terms(&self) -> Vec<&Self> {
+        std::iter::once(self).chain(self.operands().into_iter().flat_map(Self::terms)).collect()
+    }
+
+    /// Whether it is piecewise linear, so that any numeration reads it and SMT-LIB can state it.
+    pub fn is_linear(&self) -> bool {
+        self.terms().iter().all(|term| match term {
+            Self::Product(_) | Self::Beatty(..) | Self::Lowest(..) | Self::Highest(..) => false,
+            Self::Xor(_) => term.most().is_some(),
+            _ => true,
+        })
+    }
+
+    /// How much there is to read.
+    pub fn cost(&self) -> usize {
+        let own = match self {
+            Self::Sum(parts, constant) => {
+                let weights = parts.iter().filter(|(weight, _)| weight.abs() != Int::ONE).count();
+                parts.len() - 1 + weights + 2 * usize::from(!constant.is_zero())
+            }
+            Self::Mod(_, number) | Self::Div(_, number) => 1 + usize::from(*number != Int::new(2)),
+            Self::Xor(terms) => terms.len(),
+            Self::Count(..) | Self::Beatty(..) | Self::Lowest(..) | Self::Highest(..) => 2,
+            Self::Lookup(values, _) => values.len(),
+            Self::If(test, _) => 2 + test.cost(),
+            _ => 1,
+        };
+        own + self.operands().into_iter().map(Self::cost).sum::<usize>()
+    }
+}

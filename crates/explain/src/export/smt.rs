@@ -1,0 +1,160 @@
+//! The proof of a linear law in SMT-LIB: the file asserts that something is wrong with it, which is unsat.
+//!
+//! Where there is a strategy, its moves stand in for "some move wins", so that no quantifier is needed.
+
+use pilewise_rules::{Int, Player};
+
+use super::plain_names;
+use super::smt_syntax::{Names, apply, number, sorted};
+use crate::condition::{Condition, Term};
+use crate::fit::{grid, orders};
+use crate::play::{Analysis, Play};
+
+/// `formula` is for opening positions. `None` unless all is linear.
+pub(crate) fn smt(analysis: &Analysis, formula: &Condition) -> Option<String> {
+    let Analysis { play, laws, ranks, .. } = analysis;
+    let (game, layout) = (&play.game, play.subject.layout);
+    let mut old = plain_names(&play.subject.names);
+    old.extend(layout.has_turn.then(|| "turn".into()));
+    let new = Vec::from_iter(old.iter().map(|name| format!("{name}.next")));
+    let (names, piles) = (Names([&old[..], &new].concat()), &old[..layout.piles()]);
+    let define = |about: &str, name: &str, over: &[String], body: String| {
+        format!("; {about}\n(define-fun {name} ({}) Bool\n  {body})", sorted(over))
+    };
+    let mut parts = vec![
+        HEADER.into(),
+        define(
+            "The law: the player who starts with these piles loses.",
+            "lose",
+            piles,
+            names.condition(formula)?,
+        ),
+    ];
+    let is_plain = piles.len() == old.len();
+    let lost = |at: &[String]| apply(if is_plain { "lose" } else { "lost" }, at);
+    let mut faults = Vec::new();
+    if !is_plain {
+        let by_turn = play.turns().into_iter().zip(laws).map(|(turn, law)| {
+            Some(apply("and", is_turn(play, turn).into_iter().chain([names.condition(law)?])))
+        });
+        let body = apply("or", by_turn.collect::<Option<Vec<_>>>().filter(|_| !laws.is_empty())?);
+        parts.push(define("The same for any position in play.", "lost", &old, body));
+        let starts = apply(
+            "and",
+            is_turn(play, play.subject.starter).into_iter().chain([names.formula(game.opening.as_ref()?)?]),
+        );
+        let differ = apply("xor", [apply("lose", piles), lost(&old)]);
+        faults.push((
+            "an opening position is out of range, or the two laws differ there",
+            format!("(and {starts} (or (not {}) {differ}))", apply("in-range", &old)),
+        ));
+    }
+    let turn_range = layout.has_turn.then(|| "(<= 0 turn 1)".into());
+    let in_range = apply("and", [names.formula(&play.covers(&play.here()))?].into_iter().chain(turn_range));
+    parts.push(define("The positions that can arise.", "in-range", &old, in_range));
+    let moves = game.moves.iter().map(|rule| {
+        let kept = (0..old.len())
+            .filter(|index| !rule.changed.contains(index))
+            .map(|index| format!("(= {} {})", new[index], old[index]));
+        Some(format!("\n    {}", apply("and", [names.formula(&game.legal(rule))?].into_iter().chain(kept))))
+    });
+    parts.push(define(
+        "The legal moves.",
+        "move",
+        &names.0,
+        apply("or", moves.collect::<Option<Vec<_>>>()?).replace(" \n", "\n").trim_start().into(),
+    ));
+    parts.push(define("There is no legal move.", "stuck", &old, names.formula(&game.at_rest())?));
+    parts.push(define(
+        "With no move left, the player to move has lost.",
+        "beaten",
+        &old,
+        names.formula(&game.lost_at_rest())?,
+    ));
+    parts.push(Vec::from_iter(names.0.iter().map(|name| format!("(declare-const {name} Int)"))).join("\n"));
+    parts.push(apply("assert", [apply("and", piles.iter().map(|pile| format!("(>= {pile} 0)")))]));
+
+    let (moves, stuck, beaten) = (apply("move", &names.0), apply("stuck", &old), apply("beaten", &old));
+    let after = Names(new.clone());
+    let falls = ranks.iter().try_rfold("false".to_owned(), |later, rank| {
+        let (before, after) = (names.term(rank)?, after.term(rank)?);
+        let here = format!("(and (>= {before} 0) (< {after} {before}))");
+        Some(if later == "false" { here } else { format!("(or {here} (and (<= {after} {before}) {later}))") })
+    })?;
+    let wins = |to: &[String]| format!("(and {} {})", apply("move", old.iter().chain(to)), lost(to));
+    let can_win = match witnesses(analysis, &names) {
+        Some(targets) => apply("or", targets.iter().map(|to| wins(to))),
+        None => format!("(exists ({}) {})", sorted(&new), wins(&new)),
+    };
+    let in_range = |fault: String| format!("(and {} {fault})", apply("in-range", &old));
+    faults.extend([
+        (
+            "a move leaves the range, or does not bring the end nearer",
+            in_range(format!("{moves} (not (and {} {falls}))", apply("in-range", &new))),
+        ),
+        (
+            "a position is called lost, but play has ended there in a win",
+            in_range(format!("{} (not {beaten}) {stuck}", lost(&old))),
+        ),
+        (
+            "a move leads from a lost position to a lost one",
+            in_range(format!("{} {}", lost(&old), wins(&new))),
+        ),
+        (
+            "a position is called won, but has no winning move and is no win as it stands",
+            in_range(format!("(not {}) (or {beaten} {moves}) (not {can_win})", lost(&old))),
+        ),
+    ]);
+    let faults = String::from_iter(faults.iter().map(|(about, fault)| format!("\n  ; {about}\n  {fault}")));
+    parts.push(format!("; Something is wrong:\n(assert (or{faults}))\n(check-sat)\n"));
+    Some(parts.join("\n\n"))
+}
+
+const HEADER: &str = "\
+; In a game that ends, one set of positions has no move within it, has a move into it from every
+; other position with a move, and agrees with the rules at the end: the lost ones.
+; This file asserts that `lose` is not that set, so `unsat` proves the law.
+(set-logic LIA)
+(define-fun lesser ((x Int) (y Int)) Int (ite (< x y) x y))
+(define-fun greater ((x Int) (y Int)) Int (ite (< x y) y x))";
+
+fn is_turn(play: &Play, turn: Player) -> Option<String> {
+    play.subject.layout.has_turn.then(|| format!("(= turn {})", turn as u8))
+}
+
+/// Positions among which some winning move leads, from any won position.
+fn witnesses(analysis: &Analysis, names: &Names) -> Option<Vec<Vec<String>>> {
+    let (play, mut piles) = (&analysis.play, Vec::new());
+    let count = play.words.piles;
+    for strategy in &analysis.strategies {
+        for order in if strategy.sorted { orders(count) } else { vec![(0..count).collect()] } {
+            let renamed = Names(
+                order.iter().copied().chain(count..play.ranges.len()).map(|index| names.var(index)).collect(),
+            );
+            for recipe in &strategy.recipes {
+                let terms = renamed.terms(&recipe.0)?;
+                let mut target = terms.clone();
+                order.iter().zip(terms).for_each(|(&pile, term)| target[pile] = term);
+                piles.push(target);
+            }
+        }
+    }
+    for taken in analysis.fixed_moves.iter().flatten() {
+        let left = Term::coordinates(count)
+            .into_iter()
+            .zip(taken)
+            .map(|(pile, amount)| pile.plus(-1, amount.clone()));
+        piles.push(names.terms(&Vec::from_iter(left))?);
+    }
+    let memories =
+        (count..play.ranges.len()).map(|memory| play.values(memory)).collect::<Option<Vec<_>>>()?;
+    let turn = play.subject.layout.has_turn.then(|| "(- 1 turn)".to_owned());
+    let rest = |values: &Vec<Int>| {
+        Vec::from_iter(values.iter().map(|value| number(&value.to_big())).chain(turn.clone()))
+    };
+    let rests = Vec::from_iter(grid(&memories).iter().map(rest));
+    let targets = Vec::from_iter(
+        piles.iter().flat_map(|piles| rests.iter().map(move |rest| [&piles[..], rest].concat())),
+    );
+    (!targets.is_empty()).then_some(targets)
+}

@@ -1,0 +1,173 @@
+//! Games that are sums of heaps: their Grundy values, the strategy that follows, and why.
+
+mod induction;
+mod values;
+
+use std::ops::ControlFlow;
+
+use pilewise_budget::Budget;
+use pilewise_rules::{Int, Last, Result};
+pub(super) use values::Values;
+
+use super::condition::{Dialect, Printer, Term};
+use super::page::{Section, row};
+use super::subject::{Subject, shown};
+use pilewise_solve::words::{self, listed};
+
+/// Values are printed for at most this many heaps, in rows of at most the other number.
+const MOST_SHOWN: usize = 300;
+const WIDEST_ROW: usize = 18;
+
+impl Values {
+    fn at(&self, heap: &Int) -> Int {
+        self.of(Term::Coordinate(0)).value(std::slice::from_ref(heap))
+    }
+
+    pub fn are_sizes(&self) -> bool {
+        self.of(Term::Coordinate(0)) == Term::Coordinate(0)
+    }
+
+    /// Says what each heap is worth.
+    fn describe(&self, section: &mut Section) {
+        let names = ["n".to_owned()];
+        let (printer, value) =
+            (Printer { dialect: Dialect::Prose, names: &names, spare: "" }, self.of(Term::Coordinate(0)));
+        let has_table = value.terms().iter().any(|term| matches!(term, Term::Lookup(..) | Term::If(..)));
+        let (Self::Repeating { first, period, rise, .. }, true) = (self, has_table) else {
+            return section.say(format!("A heap of `n` has the Grundy value `{}`.", printer.term(&value)));
+        };
+        let start = first.len() - period;
+        let from = if start == 0 { String::new() } else { format!(" from heap {start} on") };
+        let pattern = match rise.is_zero() {
+            true => format!("repeat every {period} heaps{from}"),
+            false => format!("rise by {rise} every {period} heaps{from}"),
+        };
+        let whole = first.len() + if rise.is_zero() { 0 } else { 2 * period };
+        let width = match (start, *period) {
+            (_, period) if whole > WIDEST_ROW && period <= WIDEST_ROW => period * (WIDEST_ROW / period),
+            (_, period) if whole > WIDEST_ROW => {
+                (10..=WIDEST_ROW).rfind(|width| period.is_multiple_of(*width)).unwrap_or(10)
+            }
+            _ => whole,
+        };
+        let count = if whole > MOST_SHOWN { 5 * width } else { whole.next_multiple_of(width) };
+        let rest = if whole > MOST_SHOWN { " These are the first; `pilewise table` lists more." } else { "" };
+        let values = |from: usize| (from..from + width).map(|heap| value.value(&[heap.into()]));
+        if count == width {
+            section.say(format!("Each heap has a Grundy value, and the values {pattern}:"));
+            return section.table(vec![row("heap", 0..width), row("value", values(0))]);
+        }
+        section.say(format!("Each heap has a Grundy value, and the values {pattern}. Add the row to the column for the heap.{rest}"));
+        section.table(
+            std::iter::once(row("+", 0..width))
+                .chain((0..count).step_by(width).map(|from| row(from, values(from))))
+                .collect(),
+        );
+    }
+
+    /// How to play any number of heaps.
+    pub fn strategy(&self, subject: &Subject, section: &mut Section, budget: &Budget) -> Result<()> {
+        let (what, change) = match self.are_sizes() {
+            true => ("size", "cut it down to"),
+            false => ("value", "move in it so as to leave the value"),
+        };
+        if !self.are_sizes() {
+            self.describe(section);
+        }
+        let normal = format!(
+            "Let `s` be the xor of the heaps' {what}s. If `s` is 0, the player to move loses. If not, pick a heap whose {what} \
+             `v` has a 1 in the highest binary place of `s`, and {change} `v xor s`. That makes the xor 0."
+        );
+        match subject.rules().last {
+            Last::Wins => section.say(normal),
+            Last::Loses => section.list(vec![
+                format!("While two or more heaps have a {what} above 1, play as if the last move won. {normal}"),
+                format!("When just one has, bring its {what} to 0 or 1, so that an odd number of heaps have {what} 1."),
+                format!("When none has, the player to move loses if an odd number of heaps have {what} 1, and else makes that number odd."),
+            ]),
+        }
+        if let Some(example) = self.example(subject, budget)? {
+            section.say(example);
+        }
+        Ok(())
+    }
+
+    fn example(&self, subject: &Subject, budget: &Budget) -> Result<Option<String>> {
+        let (rules, count) = (subject.rules(), subject.piles().len());
+        let count = if count == 1 && rules.is_one_pile() { 3 } else { count };
+        let values = |piles: &[Int]| Vec::from_iter(piles.iter().map(|heap| self.at(heap)));
+        let is_lost = |piles: &[Int]| {
+            let mut sum = pilewise_heaps::Sum::default();
+            values(piles).iter().for_each(|value| sum.add(&value.to_big()));
+            sum.loses(rules.last == Last::Loses)
+        };
+        let starts = (3..12)
+            .map(|least| Vec::from_iter((0..count).map(|index| Int::from(least + index * (index + 3)))));
+        let Some(piles) = starts.into_iter().find(|piles| !is_lost(piles)) else { return Ok(None) };
+        let (from, mut example) = (subject.opening(&piles, budget)?, None);
+        subject.core.successors(&from, budget, &mut |next| {
+            let left = Vec::from_iter(next.position.piles().cloned());
+            if !is_lost(&left) {
+                return Ok(ControlFlow::Continue(()));
+            }
+            let worth = |piles| {
+                if self.are_sizes() {
+                    String::new()
+                } else {
+                    format!(", with the values {}", listed(values(piles), "and"))
+                }
+            };
+            let action = words::action(rules, &from, &next);
+            example = Some(format!(
+                "For example, at {}{}: {action}. That leaves {}{}.",
+                shown(&piles),
+                worth(&piles),
+                shown(&left),
+                worth(&left)
+            ));
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(example)
+    }
+
+    /// Why the values are right, and why their xor decides.
+    pub fn proof(&self, subject: &Subject, section: &mut Section) {
+        let definition = "The Grundy value of a heap is the least number that is not the value of something a move can leave.";
+        section.say(match self {
+            _ if self.are_sizes() => "A heap can be cut down to any smaller size, and no move leaves it as it was.".into(),
+            Self::Range(range) => {
+                let until = range.period().map(|period| format!(", until at {period} the value 0 is out of reach and all starts again"));
+                let pace = if range.least == 1.into() { "each stone".into() } else { format!("every {} stones", range.least) };
+                format!("{definition} So the value goes up by 1 with {pace}{}.", until.unwrap_or_default())
+            }
+            Self::Repeating { by_induction: true, .. } => format!(
+                "{definition} Several heaps are worth the xor of their values. Every move leaves smaller heaps, so only one \
+                 function obeys this, and finite automata confirmed that the values above obey it for every heap."
+            ),
+            Self::Repeating { period, .. } => format!(
+                "{definition} Several heaps are worth the xor of their values. The values were worked out heap by heap, until they had \
+                 repeated for so long that each move from a heap is matched by one of equal value from the heap {period} smaller. \
+                 By induction they repeat for ever{}.",
+ if subject.splits() { ": this is the theorem of Guy and Smith" } else { "" }
+            ),
+        });
+        let what = if self.are_sizes() { "size" } else { "value" };
+        section.say(format!(
+            "A move changes the {what} of one heap, so it turns a xor of 0 into something else. If the xor `s` is not 0, some heap's \
+             {what} `v` has the highest bit of `s`; then `v xor s` is below `v`, so a move reaches it, and the xor becomes 0. Play \
+             ends, and it ends at a xor of 0."
+        ));
+        if subject.rules().last == Last::Loses {
+            let pairing = if self.are_sizes() {
+                ""
+            } else {
+                " (Ferguson showed that a heap of value 0 with a move has one to value 1.)"
+            };
+            section.say(format!(
+                "So the player who keeps the xor at 0 would make the last move. But a xor of 0 never has just one {what} above 1, so \
+                 that player is the one to meet such a position, and can choose how many heaps of {what} 1 are left. From then on, \
+                 that player can always leave an odd number of them.{pairing}"
+            ));
+        }
+    }
+}

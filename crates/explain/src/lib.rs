@@ -1,0 +1,156 @@
+//! A game explained as an editorial would: the rules, small cases, the law, the strategy and the proof.
+//!
+//! Formulas, strategies and reasons are all fitted to a sample first, and shown only once automata have
+//! proved them for all sizes. What can't be proved is left out, or is called a conjecture.
+
+mod automaton;
+mod computed;
+mod condition;
+mod editorial;
+mod export;
+mod finding;
+mod fit;
+mod heaps;
+mod once;
+mod page;
+mod play;
+mod restate;
+mod small_cases;
+mod source;
+mod subject;
+
+use std::fmt;
+
+pub use export::Language;
+use export::Model;
+use page::Section;
+use pilewise_budget::{Budget, Stop};
+use pilewise_proof::Obstacle;
+use pilewise_rules::{Basis, Fault, Result};
+use serde::Serialize;
+use subject::Subject;
+
+use pilewise_solve::session::Session;
+use pilewise_solve::{Error, Method};
+
+/// A step that may be out of reach, and that the explanation can do without.
+type Step<T> = std::result::Result<T, Obstacle>;
+
+/// Its `Display` is what `pilewise explain` prints, and it serializes to what `--json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Explanation {
+    #[serde(serialize_with = "pilewise_solve::solution::as_text")]
+    basis: Basis,
+    piles: Vec<String>,
+    formula: Option<String>,
+    value_formula: Option<String>,
+    conjecture: Option<String>,
+    sections: Vec<Section>,
+    /// The law as code can state it, or why there is none.
+    #[serde(skip)]
+    model: std::result::Result<Model, String>,
+    #[serde(skip)]
+    smt: std::result::Result<String, String>,
+}
+
+/// Explains the game on `heaps` heaps, or a row of that length.
+pub fn explain(heaps: Option<usize>, session: &mut Session, budget: &Budget) -> Result<Explanation> {
+    let guess = session.guess;
+    let (starter, method, subset_sum) = (session.starter, session.method, session.subset_sum.clone());
+    let planner = session.planner(&[], budget)?;
+    let subject = Subject::new(planner.core().clone(), heaps, starter)?;
+    let mut explanation = Explanation {
+        basis: Basis::Computed,
+        piles: subject.piles().to_vec(),
+        formula: None,
+        value_formula: None,
+        conjecture: None,
+        sections: vec![restate::rules(&subject.core, starter, subject.piles())],
+        model: Err("no law was found that says who loses".into()),
+        smt: Err("no law was proved that says who loses".into()),
+    };
+    if subject.rules().goal.is_some() || subject.rules().is_scored() {
+        explanation.model = Err("the game is played for a value, and no position is lost".into());
+        explanation.smt = explanation.model.clone().map(|_| String::new());
+        computed::best_values(&mut explanation, &subject, subset_sum.as_ref(), planner, budget)?;
+    } else {
+        match finding::find(&subject, planner, method, budget)? {
+            Ok(finding) => editorial::write(&mut explanation, &subject, &finding, budget)?,
+            Err(reason) if method == Method::Law => return Err(Fault::Unknown(reason.into())),
+            Err(reason) => {
+                computed::outcomes(&mut explanation, &subject, &reason, method, guess, planner, budget)?
+            }
+        }
+    }
+    if method == Method::Law && explanation.basis == Basis::Computed {
+        return Err(Fault::Unknown("no formula was found for the best value".into()));
+    }
+    explanation.sections.retain(|section| !section.is_empty());
+    Ok(explanation)
+}
+
+/// A share of work with a count of its own, which leaves time to write down what was found.
+fn allowance(budget: &Budget, units: u64) -> Budget {
+    budget.apart().with_work(units).with_seconds(budget.seconds_left() * 0.6)
+}
+
+/// The result of a step, or `None` if it failed. Only the user's own stop is passed on.
+fn optional<T>(step: Step<Option<T>>) -> Result<Option<T>, Stop> {
+    match step {
+        Err(Obstacle::Stop(Stop::Interrupted)) => Err(Stop::Interrupted),
+        step => Ok(step.ok().flatten()),
+    }
+}
+
+impl Explanation {
+    /// `Proved` with a law; `Computed` with only solved positions; `Conjectured` only where guessing is allowed.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// The names that the formulas use for the piles.
+    pub fn piles(&self) -> &[String] {
+        &self.piles
+    }
+
+    /// A condition in the rule language that holds at just the opening positions that the starter loses.
+    pub fn formula(&self) -> Option<&str> {
+        self.formula.as_deref()
+    }
+
+    /// The best value of a one-player game, as an expression of its piles and params.
+    pub fn value_formula(&self) -> Option<&str> {
+        self.value_formula.as_deref()
+    }
+
+    /// As Markdown.
+    pub fn markdown(&self) -> String {
+        page::markdown(&self.sections)
+    }
+
+    /// As LaTeX, for the body of a document.
+    pub fn latex(&self) -> String {
+        page::latex(&self.sections)
+    }
+
+    /// A stand-alone function `lose` that takes the piles, made from the formula or the automaton.
+    pub fn code(&self, language: Language) -> Result<String, Error> {
+        let code = self.model.clone().and_then(|model| model.code(language, self.basis));
+        code.map_err(|reason| unavailable("code", &reason))
+    }
+
+    /// The proof of a linear formula in SMT-LIB. A solver answers `unsat` just if the formula is right.
+    pub fn smt(&self) -> Result<String, Error> {
+        self.smt.clone().map_err(|reason| unavailable("SMT-LIB proof", &reason))
+    }
+}
+
+fn unavailable(what: &str, reason: &str) -> Error {
+    pilewise_solve::not_known(format!("there is no {what}, because {reason}"))
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&page::text(&self.sections))
+    }
+}

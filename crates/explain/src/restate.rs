@@ -1,0 +1,281 @@
+//! The rules in plain words, so that a mistyped rule shows.
+
+use pilewise_rules::{
+    Action, Amounts, Arith, Builtin, Core, Effect, Expr, ExprKind, Goal, Last, Line, Objective, Once, Piles,
+    Player, Reaching, Rules, Set, Target, Touched, Type, Value, Var, Verdict,
+};
+
+use super::page::Section;
+use super::source::Source;
+use pilewise_solve::words::{self, capitalised, listed};
+
+/// `piles` are the names that the rest of the explanation uses.
+pub(super) fn rules(core: &Core, starter: Player, piles: &[String]) -> Section {
+    let (rules, mut section) = (&*core.rules, Section::new("The rules"));
+    let source = Source::new(rules);
+    let mut setting = vec![position(rules, piles)];
+    for (per_heap, owner) in [(true, "Each heap"), (false, "The game")] {
+        let memories = rules.memories.iter().filter(|memory| memory.per_heap == per_heap);
+        let memories = listed(
+            memories.map(|memory| format!("`{}` (at first {})", memory.name, source.quoted(&memory.opening))),
+            "and",
+        );
+        setting.extend((!memories.is_empty()).then(|| format!("{owner} also remembers {memories}.")));
+    }
+    let params =
+        rules.params.iter().zip(&core.params).map(|(param, value)| format!("`{} = {value}`", param.name));
+    setting.extend((!core.params.is_empty()).then(|| format!("Here {}.", listed(params, "and"))));
+    setting.push(match (&rules.goal, &*rules.players[0]) {
+        (Some(_), _) => "One player makes all the moves.".into(),
+        (None, "first") if !rules.tells_players_apart() => "Two players take turns.".into(),
+        (None, _) => {
+            let [first, second] = [starter, starter.other()].map(|player| words::player(rules, player));
+            format!("{} and {second} take turns, and {first} starts.", capitalised(&first))
+        }
+    });
+    let moves: Vec<_> = rules.lines.iter().flat_map(|line| moves(rules, line, &source)).collect();
+    if let [only] = moves.as_slice() {
+        setting.push(format!("A move is to {only}."));
+        section.say(setting.join(" "));
+    } else {
+        section.say(setting.join(" ") + " A move is one of these:");
+        section.list(moves.iter().map(|text| capitalised(text) + ".").collect());
+    }
+    section.say(ending(rules, &source));
+    section
+}
+
+fn position(rules: &Rules, piles: &[String]) -> String {
+    let names = listed(piles.iter().map(|name| format!("`{name}`")), "and");
+    match (&rules.piles, piles.len()) {
+        (Piles::Row(_), _) => format!("There is a row of piles, here {names}."),
+        (_, 1) => format!("There is a pile of {names} stones."),
+        (Piles::Named(own), count) if own.len() == 1 => {
+            format!(
+                "There are {count} heaps, {names}. Each move is made in one of them, whose size the rules call `{}`.",
+                own[0]
+            )
+        }
+        (_, count) => format!("There are {count} piles, {names}."),
+    }
+}
+
+/// One phrase for each kind of move that `line` gives.
+fn moves(rules: &Rules, line: &Line, source: &Source) -> Vec<String> {
+    let source = source.within(&line.binders);
+    let actions = match &line.action {
+        Action::Amounts(amounts) => vec![take(rules, amounts, &source)],
+        Action::Split { unequal } => {
+            vec![format!(
+                "split a heap into two non-empty heaps{}",
+                if *unequal { " of different sizes" } else { "" }
+            )]
+        }
+        Action::Octal(digits) => {
+            digits.iter().enumerate().filter_map(|(amount, digit)| octal(amount, *digit)).collect()
+        }
+        Action::Effect(Effect::Leave(heaps)) => {
+            vec![format!(
+                "replace a heap with heaps of {}",
+                listed(heaps.iter().map(|heap| source.quoted(heap)), "and")
+            )]
+        }
+        Action::Effect(Effect::Assign(assignments)) => {
+            let changes = Vec::from_iter(
+                assignments.iter().filter_map(|(target, value)| assignment(target, value, &source)),
+            );
+            let reads_another = |(own, (_, value)): (usize, &(Target, Expr))| {
+                assignments.iter().enumerate().any(|(other, (target, _))| {
+                    other != own && value.mentions(holder(target)) && holder(target) != Var::Row
+                })
+            };
+            let at_once =
+                if assignments.iter().enumerate().any(reads_another) { " (all at once)" } else { "" };
+            vec![if changes.is_empty() { "pass".into() } else { listed(changes, "and") + at_once }]
+        }
+    };
+    let mut rest = String::new();
+    if !line.binders.is_empty() {
+        let choices = line
+            .binders
+            .iter()
+            .map(|binder| format!("any `{}` {}", binder.name, domain(&binder.domain, &source)));
+        rest += &format!(", for {}", listed(choices, "and"));
+    }
+    rest.extend(
+        line.condition.iter().map(|condition| format!(", provided that {}", source.quoted(condition))),
+    );
+    rest.extend(line.score.iter().map(|score| format!(", and score {}", source.quoted(score))));
+    rest.extend(line.player.map(|player| format!(" ({} only)", words::player(rules, player))));
+    actions.into_iter().map(|action| action + &rest).collect()
+}
+
+/// The ends of a range of step 1, as prose.
+fn ends(set: &Expr, source: &Source) -> Option<(String, Option<String>)> {
+    match (&set.kind, set.as_const().and_then(Value::as_set)) {
+        (ExprKind::Range { from, to, step: None }, _) => {
+            Some((source.quoted(from), to.as_ref().map(|to| source.quoted(to))))
+        }
+        (_, Some(Set::Range(range))) if range.step == 1.into() => {
+            Some((range.first.to_string(), range.last.as_ref().map(ToString::to_string)))
+        }
+        _ => None,
+    }
+}
+
+fn domain(set: &Expr, source: &Source) -> String {
+    match ends(set, source) {
+        Some((first, Some(last))) => format!("from {first} to {last}"),
+        Some((first, None)) => format!("from {first} up"),
+        None => format!("in {}", source.quoted(set)),
+    }
+}
+
+fn amount(item: &Expr, source: &Source) -> String {
+    match (item.as_const().and_then(Value::as_set), ends(item, source)) {
+        _ if item.ty == Type::Number => source.quoted(item),
+        (Some(Set::Squares), _) => "any square number".into(),
+        (Some(Set::Primes), _) => "any prime number".into(),
+        (Some(Set::Fibonacci), _) => "any Fibonacci number".into(),
+        (_, Some((first, None))) if first == "1" => "any positive amount".into(),
+        (_, Some((first, Some(last)))) => format!("any amount from {first} to {last}"),
+        (_, Some((first, None))) => format!("{first} or more"),
+        _ => match &item.kind {
+            ExprKind::Call(Builtin::Powers, base) => {
+                format!("any power of {} (1 is one)", source.quoted(&base[0]))
+            }
+            ExprKind::Call(Builtin::Multiples, factor) => {
+                format!("any multiple of {}", source.quoted(&factor[0]))
+            }
+            ExprKind::Call(Builtin::Divisors, number) => {
+                format!("any divisor of {}", source.quoted(&number[0]))
+            }
+            _ => format!("any amount in {}", source.quoted(item)),
+        },
+    }
+}
+
+fn take(rules: &Rules, amounts: &Amounts, source: &Source) -> String {
+    let (verb, joint) = if amounts.adds { ("add", "to") } else { ("take", "from") };
+    let pile = |pile: &usize| format!("`{}`", source.name(Var::Pile(*pile)));
+    let place = match &amounts.piles {
+        _ if rules.is_one_pile() => String::new(),
+        Touched::Groups(groups)
+            if Some(groups.len()) != rules.pile_count() || groups.iter().any(|group| group.len() > 1) =>
+        {
+            let group = |group: &Vec<usize>| {
+                let each = if group.len() > 1 { "each of " } else { "" };
+                format!("{joint} {each}{}", listed(group.iter().map(pile), "and"))
+            };
+            let same = groups.iter().any(|group| group.len() > 1)
+                && amounts.items.iter().any(|item| item.ty != Type::Number);
+            format!(
+                "{} {}",
+                if same { ", the same" } else { "" },
+                Vec::from_iter(groups.iter().map(group)).join(", or ")
+            )
+        }
+        Touched::AllOfRow => format!(", the same {joint} every pile"),
+        _ => format!(" {joint} one pile"),
+    };
+    let once = match amounts.once {
+        Some(Once::PerGame) => ", but no amount that was used before",
+        Some(Once::PerHeap) => ", but no amount that was used on that heap before",
+        None => "",
+    };
+    let split =
+        if amounts.may_split { ", and then, if you like, split what is left into two heaps" } else { "" };
+    format!(
+        "{verb} {}{place}{once}{split}",
+        listed(amounts.items.iter().map(|item| amount(item, source)), "or")
+    )
+}
+
+fn octal(amount: usize, digit: u8) -> Option<String> {
+    let ways =
+        [(1, "nothing"), (2, "one heap"), (4, "two heaps")].into_iter().filter(|(bit, _)| digit & bit != 0);
+    let left = listed(ways.map(|(_, left)| left), "or");
+    match amount {
+        _ if digit == 0 => None,
+        0 => Some("split a heap into two non-empty heaps".into()),
+        _ if digit == 1 => Some(format!("take a whole heap of {amount}")),
+        _ => Some(format!("take {amount} from a heap, leaving {left} in its place")),
+    }
+}
+
+fn holder(target: &Target) -> Var {
+    match target {
+        Target::Pile(index) => Var::Pile(*index),
+        Target::Memory(index) => Var::Memory(*index),
+        Target::Row | Target::Cell(_) => Var::Row,
+    }
+}
+
+/// `None` if it changes nothing.
+fn assignment(target: &Target, value: &Expr, source: &Source) -> Option<String> {
+    let name = match target {
+        Target::Cell(place) => format!("{}[{}]", source.name(Var::Row), source.text(place)),
+        _ => source.name(holder(target)).into(),
+    };
+    Some(match &value.kind {
+        ExprKind::Arith(Arith::Sub, old, amount) if source.text(old) == name => {
+            format!("take {} from `{name}`", source.quoted(amount))
+        }
+        ExprKind::Arith(Arith::Add, old, amount) if source.text(old) == name => {
+            format!("add {} to `{name}`", source.quoted(amount))
+        }
+        _ if source.text(value) == name => return None,
+        _ => format!("set `{name}` to {}", source.quoted(value)),
+    })
+}
+
+fn ending(rules: &Rules, source: &Source) -> String {
+    if let Some(goal) = &rules.goal {
+        return aim(goal, source);
+    }
+    if rules.is_scored() {
+        return "Play ends when the player to move has no move. Each wants their own score, less the other's, \
+                to be as high as it can be."
+            .into();
+    }
+    let mut sentences: Vec<_> = rules.reaching.iter().map(|end| reaching(rules, end, source)).collect();
+    sentences.extend((sentences.len() > 1).then(|| "The first of these that applies decides.".into()));
+    sentences.push(
+        match (rules.last, rules.reaching.is_empty()) {
+            (Last::Wins, true) => "A player who can't move loses, so the last move wins.",
+            (Last::Loses, true) => "A player who can't move wins, so the last move loses.",
+            (Last::Wins, false) => "Anywhere else, a player who can't move loses.",
+            (Last::Loses, false) => "Anywhere else, a player who can't move wins.",
+        }
+        .into(),
+    );
+    sentences.join(" ")
+}
+
+fn reaching(rules: &Rules, end: &Reaching, source: &Source) -> String {
+    let condition = source.quoted(&end.condition);
+    match end.verdict {
+        Verdict::Wins => format!("Whoever moves to a position with {condition} wins."),
+        Verdict::Loses => format!("Whoever moves to a position with {condition} loses."),
+        Verdict::Draws => format!("At a position with {condition} the game is drawn."),
+        Verdict::Winner(player) => {
+            format!("At a position with {condition}, {} wins.", words::player(rules, player))
+        }
+    }
+}
+
+fn aim(goal: &Goal, source: &Source) -> String {
+    let what = match &goal.objective {
+        Objective::Final(value) => format!("the final {}", source.quoted(value)),
+        Objective::Moves => "the number of moves".into(),
+        Objective::Score => "the total score".into(),
+    };
+    let stop = match &goal.until {
+        Some(until) => format!("Play stops once {}, and must get there.", source.quoted(until)),
+        None => "Play goes on until no move is left.".into(),
+    };
+    format!(
+        "{stop} The aim is to make {what} as {} as it can be.",
+        if goal.maximize { "large" } else { "small" }
+    )
+}

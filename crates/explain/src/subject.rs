@@ -1,0 +1,131 @@
+//! What is being explained: a game, how many piles it has, and what they are called.
+
+use std::sync::Arc;
+
+use pilewise_budget::Budget;
+use pilewise_proof::Layout;
+use pilewise_rules::{
+    Core, Diagnostic, Effect, Evaluator, Input, Int, Piles, Player, Position, Result, Rules, Type, Value,
+    parse_question, same_name,
+};
+
+use super::condition::{Condition, Dialect, Printer, commas};
+use super::fit::{grid, side};
+use pilewise_solve::words;
+
+/// A row is explained at this length, unless another is asked for.
+const USUAL_ROW: usize = 3;
+const MOST_HEAPS: usize = 20;
+
+#[derive(Clone, Debug)]
+pub(super) struct Subject {
+    pub core: Arc<Core>,
+    pub starter: Player,
+    pub layout: Layout,
+    /// The piles, and then the memories.
+    pub names: Vec<String>,
+    spare: String,
+}
+
+impl Subject {
+    pub fn new(core: Arc<Core>, heaps: Option<usize>, starter: Player) -> Result<Self> {
+        let rules = &*core.rules;
+        let count = heaps.or(rules.pile_count()).unwrap_or(USUAL_ROW);
+        match rules.pile_count() {
+            Some(named @ 2..) if named != count => {
+                let message = format!("the game has {named} piles, so it can't be explained with {count}");
+                return Err(Diagnostic::new(message).help("leave out --heaps").into());
+            }
+            _ if heaps.is_some_and(|heaps| !(1..=MOST_HEAPS).contains(&heaps)) => {
+                let message = format!("a game can't be explained with {count} heaps");
+                return Err(Diagnostic::new(message)
+                    .help(format!("give --heaps a number from 1 to {MOST_HEAPS}"))
+                    .into());
+            }
+            _ => rules.check_pile_count(count)?,
+        }
+        let layout = Layout::new(rules, count);
+        let mut names = layout.names(rules);
+        names.truncate(layout.coordinates() - usize::from(layout.has_turn));
+        if layout.parts > 1 {
+            let letters = Vec::from_iter(('a'..='z').take(count).map(String::from));
+            let choices =
+                std::iter::once(letters).chain((0..).map(|bars| {
+                    Vec::from_iter((1..=count).map(|heap| format!("h{}{heap}", "_".repeat(bars))))
+                }));
+            let free = choices.into_iter().find(|choice| !choice.iter().any(|name| is_taken(rules, name)));
+            names.splice(..count, free.unwrap_or_default());
+        }
+        let is_free =
+            |name: &String| !is_taken(rules, name) && !names.iter().any(|other| same_name(name, other));
+        let spare = (0..).map(|bars| format!("x{}", "_".repeat(bars))).find(is_free).unwrap_or_default();
+        Ok(Self { core, starter, layout, names, spare })
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.core.rules
+    }
+
+    pub fn piles(&self) -> &[String] {
+        &self.names[..self.layout.piles()]
+    }
+
+    pub fn splits(&self) -> bool {
+        self.core.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)))
+    }
+
+    pub fn printer(&self, dialect: Dialect) -> Printer<'_> {
+        Printer { dialect, names: &self.names, spare: &self.spare }
+    }
+
+    /// Whether the text of `condition` means the same beside these rules, whose names may hide built-in ones.
+    pub fn can_state(&self, condition: &Condition, budget: &Budget) -> bool {
+        let input = |name: &str, ty| Input { name: name.into(), ty };
+        let inputs = match &self.rules().piles {
+            Piles::Row(row) => vec![input(row, Type::List)],
+            Piles::Named(_) => self.piles().iter().map(|pile| input(pile, Type::Number)).collect(),
+        };
+        let text = self.printer(Dialect::Rules).condition(condition);
+        let Ok(question) = parse_question(self.rules(), &text, &inputs) else { return false };
+        let count = self.piles().len();
+        grid(&vec![(0..side(64, count)).map(Int::from).collect(); count]).iter().all(|piles| {
+            let slots = match self.rules().piles {
+                Piles::Row(_) => vec![Value::tuple_of(piles)],
+                Piles::Named(_) => piles.iter().cloned().map(Value::Int).collect(),
+            };
+            Evaluator::new(budget).with_params(&self.core.params).with_slots(&slots).truth(&question.expr)
+                == Ok(condition.holds(piles))
+        })
+    }
+
+    /// Whoever must move at the start, as the law calls them.
+    pub fn mover(&self) -> String {
+        match (self.layout.has_turn, self.layout.memories_per_part) {
+            (true, _) => format!("{}, who starts,", words::player(self.rules(), self.starter)),
+            (false, 0) => "the player to move".into(),
+            (false, _) => "the player who starts".into(),
+        }
+    }
+
+    pub fn opening(&self, piles: &[Int], budget: &Budget) -> Result<Position> {
+        self.core.start(piles, &[], self.starter, budget)
+    }
+}
+
+fn is_taken(rules: &Rules, name: &str) -> bool {
+    let piles = match &rules.piles {
+        Piles::Named(names) => names.as_slice(),
+        Piles::Row(name) => std::slice::from_ref(name),
+    };
+    let others =
+        rules.params.iter().map(|param| &param.name).chain(rules.memories.iter().map(|memory| &memory.name));
+    piles.iter().chain(others).chain(&rules.players).any(|taken| same_name(taken, name))
+}
+
+/// `7` or `(3, 5)`.
+pub(super) fn shown(piles: &[Int]) -> String {
+    match piles {
+        [only] => only.to_string(),
+        _ => format!("`({})`", commas(piles)),
+    }
+}

@@ -1,0 +1,49 @@
+//! How positions and moves are told during play.
+
+use pilewise_rules::{Part, Position, Rules, Set, Successor, join_touching};
+
+use pilewise_solve::words;
+
+/// `take 4, leaving 6`, with the score and the memories where there are any.
+pub(super) fn step(rules: &Rules, from: &Position, next: &Successor) -> String {
+    let mut text = words::action(rules, from, next);
+    if rules.lines.iter().any(|line| line.score.is_some()) {
+        text += &format!(" for {}", words::counted(&next.score, "point"));
+    }
+    text += &match next.position.piles().next() {
+        Some(_) => format!(", leaving {}", next.position.to_value()),
+        None => ", leaving nothing".into(),
+    };
+    if let Some(part) = next.replacement(from).first().filter(|part| !part.memories.is_empty()) {
+        let memories = rules.memories.iter().zip(&part.memories);
+        let named = memories.map(|(memory, value)| format!("{} = {value}", memory.name));
+        text += &format!(" with {}", words::listed(named, "and"));
+    }
+    text
+}
+
+/// `a = 3, b = 5`, or `heaps 3, 4, 5`, with all that is remembered.
+pub(super) fn position(rules: &Rules, position: &Position) -> String {
+    let parts = position.parts.as_slice();
+    match parts {
+        [] => "no heaps".into(),
+        [only] => part(rules, only),
+        _ if rules.memories.is_empty() && rules.once().is_none() => {
+            format!("heaps {}", position.piles().map(ToString::to_string).collect::<Vec<_>>().join(", "))
+        }
+        _ => parts.iter().map(|each| format!("({})", part(rules, each))).collect::<Vec<_>>().join(", "),
+    }
+}
+
+fn part(rules: &Rules, part: &Part) -> String {
+    let mut runs: Vec<_> = part.used.iter().map(|amount| (amount.clone(), amount.clone())).collect();
+    join_touching(&mut runs);
+    let used = runs.into_iter().map(|(first, last)| match first == last {
+        true => first.to_string(),
+        false => Set::range(first, Some(last), 1_i64.into()).to_string(),
+    });
+    match used.collect::<Vec<_>>().join(", ") {
+        used if used.is_empty() => rules.describe(part),
+        used => format!("{}, used {{{used}}}", rules.describe(part)),
+    }
+}

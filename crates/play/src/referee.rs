@@ -1,0 +1,97 @@
+//! Decides which legal move a text means, or says why it means none.
+
+use pilewise_budget::Budget;
+use pilewise_rules::{Core, Diagnostic, Fault, Int, Position, Result, Successor};
+
+use super::{legal, phrases, typed};
+use pilewise_solve::words;
+
+/// An illegal move is answered with all the legal ones, if there are no more than these.
+const MOST_LISTED: usize = 8;
+/// So many moves are looked through for one whose description is the text.
+const MOST_DESCRIBED: usize = 200;
+
+pub(super) fn meant(core: &Core, from: &Position, text: &str, budget: &Budget) -> Result<Successor> {
+    let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
+    let (text, pick) = match text.rsplit_once(" #") {
+        Some((text, pick)) => (text, Some(pick)),
+        None => (text.as_str(), None),
+    };
+    let (mut moves, mistake) = match typed::readings(core, from, text, budget) {
+        Ok(readings) => (legal_among(core, from, &readings, budget)?, why_not(from, text, &readings)),
+        Err(Fault::Input(diagnostic)) => (Vec::new(), diagnostic.message),
+        Err(fault) => return Err(fault),
+    };
+    if moves.is_empty() {
+        moves = legal::sample(core, from, MOST_DESCRIBED, budget)?;
+        moves.retain(|next| {
+            [words::action(&core.rules, from, next), phrases::step(&core.rules, from, next)]
+                .iter()
+                .any(|description| description.to_lowercase() == text)
+        });
+    }
+    let picked = pick.map(|pick| pick.parse::<usize>().ok().filter(|pick| (1..=moves.len()).contains(pick)));
+    match (moves.len(), picked) {
+        (0, _) => Err(Diagnostic::new(mistake).help(what_is_legal(core, from, budget)?).into()),
+        (_, Some(Some(pick))) => Ok(moves.swap_remove(pick - 1)),
+        (1, None) => Ok(moves.swap_remove(0)),
+        _ => {
+            let mut help = String::from("type one of these:");
+            for next in &moves {
+                let (typed, step) =
+                    (as_typed(core, from, next, budget)?, phrases::step(&core.rules, from, next));
+                help += &format!("\n`{typed}` to {step}");
+            }
+            Err(Diagnostic::new(format!("`{text}` doesn't say which move is meant")).help(help).into())
+        }
+    }
+}
+
+/// A text that means this move and no other.
+pub(super) fn as_typed(core: &Core, from: &Position, next: &Successor, budget: &Budget) -> Result<String> {
+    let piles: Vec<Int> = next.position.piles().cloned().collect();
+    let alike = legal::moves_to(core, from, &piles, budget)?;
+    let text = format!("to {}", next.position.to_value());
+    Ok(match alike.iter().position(|other| legal::is_same(other, next)) {
+        Some(place) if alike.len() > 1 => format!("{text} #{}", place + 1),
+        _ => text,
+    })
+}
+
+fn legal_among(
+    core: &Core,
+    from: &Position,
+    readings: &[Vec<Int>],
+    budget: &Budget,
+) -> Result<Vec<Successor>> {
+    let mut moves = Vec::new();
+    for piles in readings.iter().filter(|piles| !piles.iter().any(Int::is_negative)) {
+        moves.extend(legal::moves_to(core, from, piles, budget)?);
+    }
+    Ok(legal::distinct(moves))
+}
+
+fn why_not(from: &Position, text: &str, readings: &[Vec<Int>]) -> String {
+    let takes_used = |piles: &Vec<Int>| {
+        let mut taken = from.piles().zip(piles).map(|(old, new)| (old - new).abs());
+        taken.find(|amount| from.parts.iter().any(|part| part.used.contains(amount)))
+    };
+    if !readings.is_empty() && readings.iter().all(|piles| piles.iter().any(Int::is_negative)) {
+        format!("`{text}` is not legal: a pile can't go below 0")
+    } else if let Some(amount) = readings.first().and_then(takes_used) {
+        format!("`{text}` is not legal: the amount {amount} has been used")
+    } else {
+        format!("`{text}` is not legal: no move of the rules does that from {}", from.to_value())
+    }
+}
+
+fn what_is_legal(core: &Core, from: &Position, budget: &Budget) -> Result<String> {
+    let (rules, moves) = (&core.rules, legal::sample(core, from, MOST_LISTED + 1, budget)?);
+    let mut steps = moves.iter().map(|next| phrases::step(rules, from, next));
+    if moves.len() <= MOST_LISTED {
+        return Ok(steps.fold("you can:".into(), |help, step| format!("{help}\n{step}")));
+    }
+    let own = rules.lines.iter().filter(|line| line.player.is_none_or(|player| player == from.turn));
+    let lines = words::listed(own.map(|line| format!("`{}`", rules.quote(line.span))), "or");
+    Ok(format!("the rules allow {lines}\nfor instance, {}", steps.next().unwrap_or_default()))
+}

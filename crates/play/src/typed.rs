@@ -1,0 +1,171 @@
+//! Reads a move as users type it, into the piles that it may be meant to leave.
+
+use pilewise_budget::Budget;
+use pilewise_rules::{
+    Core, Diagnostic, Effect, Evaluator, Fault, Int, Piles, Position, Result, Target, parse_value, same_name,
+};
+
+use pilewise_solve::words;
+
+/// Clauses that name no pile multiply the readings.
+const MOST_READINGS: usize = 1000;
+
+/// Piles that the text may mean to leave: several where it doesn't say which piles it changes, or
+/// whether a number is an amount or a position.
+pub(super) fn readings(core: &Core, from: &Position, text: &str, budget: &Budget) -> Result<Vec<Vec<Int>>> {
+    let reader = Reader { core, piles: from.piles().cloned().collect(), budget };
+    let (verb, rest) = text.split_once(' ').unwrap_or((text, ""));
+    match verb {
+        "pass" if rest.is_empty() => Ok(vec![reader.piles]),
+        "to" | "leave" | "leaving" => Ok(vec![reader.position(rest)?]),
+        "split" => reader.split(rest),
+        "take" | "add" => reader.changes(text),
+        _ if text.contains(" from ") => reader.changes(&format!("take {text}")),
+        _ => match reader.numbers(text)?.as_slice() {
+            [only] => {
+                let position = reader.position(text).ok().filter(|_| reader.piles.len() == 1);
+                let changed = [-only, only.clone()].map(|change| reader.anywhere(&reader.piles, &change));
+                let amounts = changed.into_iter().flatten().filter(|_| only.is_positive());
+                Ok(amounts.chain(position).collect())
+            }
+            _ => Ok(vec![reader.position(text)?]),
+        },
+    }
+}
+
+fn unclear(message: String) -> Fault {
+    Diagnostic::new(message).into()
+}
+
+struct Reader<'a> {
+    core: &'a Core,
+    piles: Vec<Int>,
+    budget: &'a Budget,
+}
+
+impl Reader<'_> {
+    fn number(&self, text: &str) -> Result<Int> {
+        let value = parse_value(text).map_err(Fault::from);
+        match value.and_then(|expr| Evaluator::new(self.budget).number(&expr)) {
+            Err(Fault::Input(_)) if text.trim().is_empty() => Err(unclear("a number is missing".into())),
+            Err(Fault::Input(_)) => Err(unclear(format!("`{}` is not a number or a move", text.trim()))),
+            other => other,
+        }
+    }
+
+    /// Apart by commas, `and` or spaces, and perhaps in brackets.
+    fn numbers(&self, text: &str) -> Result<Vec<Int>> {
+        let text = text.trim().replace(" and ", ",");
+        let in_brackets = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
+        let inner = [('(', ')'), ('[', ']')].into_iter().find_map(in_brackets).unwrap_or(&text);
+        if inner.contains(',') {
+            return inner.split(',').map(|item| self.number(item)).collect();
+        }
+        let apart: Result<Vec<Int>> = inner.split_whitespace().map(|item| self.number(item)).collect();
+        apart.or_else(|_| Ok(vec![self.number(&text)?]))
+    }
+
+    fn position(&self, text: &str) -> Result<Vec<Int>> {
+        let numbers = self.numbers(text)?;
+        if text.trim().is_empty() {
+            return Err(unclear("the piles to leave are missing".into()));
+        }
+        // One-pile games drop empty heaps when they compare, so any count of them will do.
+        if !self.core.rules.is_one_pile() {
+            self.core.rules.check_pile_count(numbers.len())?;
+        }
+        Ok(numbers)
+    }
+
+    /// `7 into 3 and 4`, or just `3 4`.
+    fn split(&self, text: &str) -> Result<Vec<Vec<Int>>> {
+        let (heap, pieces) = text.rsplit_once("into ").unwrap_or(("", text));
+        let pieces = self.numbers(pieces)?;
+        let heap = if heap.trim().is_empty() { pieces.iter().sum() } else { self.number(heap)? };
+        let places = self.heaps_of(&heap)?.into_iter();
+        Ok(places.map(|at| [&self.piles[..at], &pieces, &self.piles[at + 1..]].concat()).collect())
+    }
+
+    fn heaps_of(&self, size: &Int) -> Result<Vec<usize>> {
+        let places: Vec<usize> = (0..self.piles.len()).filter(|&at| self.piles[at] == *size).collect();
+        if places.is_empty() { Err(unclear(format!("there is no heap of {size}"))) } else { Ok(places) }
+    }
+
+    /// `take 2 from a and b, add 1 to c`.
+    fn changes(&self, text: &str) -> Result<Vec<Vec<Int>>> {
+        let text =
+            [", take ", ", add ", " and take ", " and add "].iter().fold(text.to_string(), |text, joint| {
+                text.replace(joint, if joint.contains("take") { ";take " } else { ";add " })
+            });
+        let mut readings = vec![self.piles.clone()];
+        for clause in text.split(';') {
+            let (verb, rest) = clause.split_once(' ').unwrap_or((clause, ""));
+            let joint = if verb == "take" { " from " } else { " to " };
+            let (amount, places) = rest.split_once(joint).map_or((rest, None), |(a, b)| (a, Some(b)));
+            let amount = self.number(amount)?;
+            if !amount.is_positive() {
+                return Err(unclear(format!("an amount is at least 1, but this one is {amount}")));
+            }
+            let change = if verb == "take" { -&amount } else { amount };
+            let groups = places.map_or_else(|| Ok(self.groups()), |places| self.places(places))?;
+            if readings.len() > 1 && readings.len().saturating_mul(groups.len()) > MOST_READINGS {
+                return Err(unclear("say which piles each amount is for".into()));
+            }
+            self.budget.spend((readings.len() * groups.len()) as u64 * self.piles.len() as u64)?;
+            readings = (readings.iter())
+                .flat_map(|piles| groups.iter().map(|group| changed(piles, group, &change)))
+                .collect();
+        }
+        Ok(readings)
+    }
+
+    fn anywhere(&self, piles: &[Int], change: &Int) -> Vec<Vec<Int>> {
+        self.groups().iter().map(|group| changed(piles, group, change)).collect()
+    }
+
+    /// The sets of piles that one amount may be meant for.
+    fn groups(&self) -> Vec<Vec<usize>> {
+        let mut groups: Vec<Vec<usize>> = (0..self.piles.len()).map(|pile| vec![pile]).collect();
+        for rule in &self.core.moves {
+            let Effect::Assign(assignments) = &rule.effect else { continue };
+            let piles = assignments.iter().flat_map(|(target, _)| match target {
+                Target::Pile(pile) => *pile..pile + 1,
+                Target::Row => 0..self.piles.len(),
+                _ => 0..0,
+            });
+            let group: Vec<usize> = piles.collect();
+            if group.len() > 1 && !groups.contains(&group) {
+                groups.push(group);
+            }
+        }
+        groups
+    }
+
+    /// The sets of piles that `a and b`, `both`, `h[2]` or `the heap of 7` may mean.
+    fn places(&self, text: &str) -> Result<Vec<Vec<usize>>> {
+        if matches!(text, "both" | "all" | "each") {
+            return Ok(vec![(0..self.piles.len()).collect()]);
+        }
+        let names: Vec<String> = match &self.core.rules.piles {
+            Piles::Named(names) if names.len() > 1 || self.piles.len() == 1 && same_name(&names[0], text) => {
+                names.iter().map(|name| name.to_string()).collect()
+            }
+            Piles::Named(_) => {
+                let size = self.number(text.trim_start_matches("the ").trim_start_matches("heap of "))?;
+                return Ok(self.heaps_of(&size)?.into_iter().map(|at| vec![at]).collect());
+            }
+            Piles::Row(row) => (1..=self.piles.len()).map(|cell| format!("{row}[{cell}]")).collect(),
+        };
+        let place = |name: &str| {
+            names.iter().position(|known| same_name(known, name.trim())).ok_or_else(|| {
+                unclear(format!("there is no pile `{}`, only {}", name.trim(), words::listed(&names, "and")))
+            })
+        };
+        Ok(vec![text.replace(" and ", ",").split(',').map(place).collect::<Result<_>>()?])
+    }
+}
+
+fn changed(piles: &[Int], group: &[usize], change: &Int) -> Vec<Int> {
+    let new = |(at, pile): (usize, &Int)| if group.contains(&at) { pile + change } else { pile.clone() };
+    piles.iter().enumerate().map(new).collect()
+}

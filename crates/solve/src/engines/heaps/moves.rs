@@ -1,0 +1,201 @@
+//! Winning moves from heaps of any size, where there can be far too many moves to try.
+
+use pilewise_budget::{Budget, Lease, Meter};
+use pilewise_heaps::Sequence;
+use pilewise_rules::{Attempt, Basis, Found, Int, Measure, Part, Position, Result, Successor};
+
+use super::HeapEngine;
+use super::family::Family;
+use super::tables::{count_to, look_up};
+
+/// Which winning moves the caller needs. It may get more.
+#[derive(Clone, Copy)]
+pub enum Wanted {
+    /// So many different ones, if there are as many.
+    AtLeast(usize),
+    /// One for each amount that a winning move takes.
+    EachAmount,
+}
+
+/// Collects the moves on one heap after another.
+struct Finds<'a> {
+    position: &'a Position,
+    is_one_pile: bool,
+    /// The place of the heap being played, among the piles.
+    place: usize,
+    moves: Vec<Successor>,
+    lease: Lease,
+    meter: Meter<'a>,
+}
+
+impl Finds<'_> {
+    /// Refuses at once a number of moves that can't be held.
+    fn expect(&mut self, moves: &Int, heap: &Int) -> Result<()> {
+        let each = (self.position.piles().count() as u64 + 2) * (size_of::<Part>() as u64 + heap.bits() / 8);
+        Ok(self.lease.grow(moves.to_u64().unwrap_or(u64::MAX).saturating_mul(each))?)
+    }
+
+    fn add(&mut self, heaps: &[Int]) -> Result<()> {
+        self.meter.tick(32 * self.position.piles().count() as u64)?;
+        let mut parts = self.position.parts.clone();
+        if self.is_one_pile {
+            parts.remove(self.place);
+            parts.insert_many(self.place, heaps.iter().cloned().map(Part::heap));
+        } else {
+            parts[0].piles[self.place] = heaps[0].clone();
+        }
+        let position = Position { parts, turn: self.position.turn.other() };
+        self.moves.push(Successor {
+            position,
+            part: if self.is_one_pile { self.place } else { 0 },
+            score: Int::ZERO,
+        });
+        Ok(())
+    }
+
+    /// Adds the move that leaves these two, in the order in which the rule first comes to them.
+    fn add_pair(&mut self, family: &Family, small: Int, large: Int) -> Result<()> {
+        if family.heaps == 1 {
+            return self.add(&[large]);
+        }
+        let mut pair = if family.ascending { [small, large] } else { [large, small] };
+        if !family.shape.allows(&pair[0], &pair[1]) {
+            pair.reverse();
+        }
+        self.add(&pair)
+    }
+
+    /// The splits of `rest` with this value. Once both parts are past the preperiod, a split that
+    /// has it is followed by another every period.
+    fn add_splits(
+        &mut self,
+        family: &Family,
+        sequence: &Sequence,
+        rest: &Int,
+        value: &Int,
+        most: usize,
+    ) -> Result<()> {
+        let widest = (rest - i64::from(sequence.game().unequal)).div_floor(&Int::new(2));
+        let (cycle_from, period) =
+            sequence.period().map_or((u64::MAX, 0), |it| (it.preperiod.max(1), it.period));
+        let last = (count_to(&widest) - 1).min(cycle_from.saturating_add(period) - 1);
+        // A smaller heap with the same splits among these parts.
+        let like_rest = rest.to_u64().unwrap_or_else(|| {
+            let base = Int::from(cycle_from) + Int::from(last);
+            ((rest - &base).mod_floor(&period.max(1).into()) + base).to_u64().unwrap_or(0)
+        });
+        let mut left = Int::from(most);
+        for part in 1..=last {
+            self.meter.tick(2)?;
+            let xor = sequence.get(part).zip(sequence.get(like_rest - part)).map(|(a, b)| u64::from(a ^ b));
+            if xor != value.to_u64() {
+                continue;
+            }
+            let (mut part, step) = (Int::from(part), Int::from(period));
+            let repeats =
+                if part < cycle_from.into() { Int::ONE } else { (&widest - &part).div_floor(&step) + 1 };
+            let repeats = repeats.min(left.clone());
+            self.expect(&repeats, rest)?;
+            for _ in 0..count_to(&repeats) - 1 {
+                self.add_pair(family, part.clone(), rest - &part)?;
+                part = part + &step;
+            }
+            left = left - repeats;
+            if left.is_zero() {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl HeapEngine {
+    pub fn some_winning_moves(
+        &mut self,
+        position: &Position,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Attempt<Vec<Successor>> {
+        let (heaps, greatest) = (position.piles().count(), position.piles().max().map_or(1, count_to));
+        let by_outcomes = self.uses_outcomes(Measure::Outcome, heaps, greatest);
+        let sum = if by_outcomes { None } else { self.sum(position, budget)? };
+        if sum.is_none() && !(by_outcomes && self.tables.outcomes(greatest, budget)?.is_some()) {
+            return Ok(None);
+        }
+        let (enough, splits_an_amount) = match wanted {
+            Wanted::AtLeast(count) => (count, count),
+            Wanted::EachAmount => (usize::MAX, 1),
+        };
+        let (is_one_pile, lease, meter) = (self.is_one_pile, budget.lease(0)?, budget.meter());
+        let mut finds = Finds { position, is_one_pile, place: 0, moves: Vec::new(), lease, meter };
+        for (place, heap) in position.piles().enumerate() {
+            if finds.moves.len() >= enough {
+                break;
+            }
+            finds.place = place;
+            let target = match &sum {
+                Some(sum) => self
+                    .value(heap, budget)?
+                    .map(|own| sum.value.winning_value(&own.value.to_big(), self.misere)),
+                None => None,
+            };
+            let (Some(interval), Some(target)) = (&self.interval, &target) else {
+                self.try_amounts(heap, target.map(Int::from), enough, splits_an_amount, &mut finds)?;
+                continue;
+            };
+            let Some((first, last)) = interval.options(&heap.to_big(), target) else { continue };
+            let count = Int::from(&last - first + 1).min(enough.into());
+            finds.expect(&count, heap)?;
+            let last = Int::from(last);
+            (0..count_to(&count) - 1).try_for_each(|less| finds.add(&[&last - &Int::from(less)]))?;
+        }
+        Ok(Some(Found { value: finds.moves, basis: sum.map_or(Basis::Computed, |sum| sum.basis) }))
+    }
+
+    /// The moves from `heap` to the value `target`, or without one to a losing heap. The table is made.
+    fn try_amounts(
+        &self,
+        heap: &Int,
+        target: Option<Int>,
+        enough: usize,
+        splits: usize,
+        finds: &mut Finds,
+    ) -> Result<()> {
+        let tables = &self.tables;
+        let wins = |rest: &Int| match (&target, &tables.sequence, &tables.outcomes) {
+            (Some(target), Some(known), _) => {
+                look_up(rest, known.solved(), known.period(), |heap| known.get(heap))
+                    .is_some_and(|found| Int::from(found.value) == *target)
+            }
+            (None, _, Some(known)) => look_up(rest, known.solved(), known.period(), |heap| known.loses(heap))
+                .is_some_and(|found| found.value),
+            _ => false,
+        };
+        let listed = tables.listing.iter().flat_map(|listing| &listing.amounts);
+        let reach = count_to(heap);
+        for (family, amounts) in tables.families.iter().zip(listed) {
+            // Families may repeat each other's moves, so each is asked for enough by itself.
+            let before = finds.moves.len();
+            for amount in amounts.iter().take_while(|&amount| amount < reach) {
+                finds.meter.tick(8)?;
+                let rest = heap - &Int::from(amount);
+                let may_leave =
+                    if rest.is_zero() { family.shape.leaves_none() } else { family.shape.leaves_one() };
+                if may_leave && wins(&rest) {
+                    finds.expect(&Int::ONE, heap)?;
+                    finds.add_pair(family, Int::ZERO, rest.clone())?;
+                }
+                if let (Some(_), Some(target), Some(sequence)) =
+                    (family.shape.splits(), &target, &tables.sequence)
+                    && rest.is_positive()
+                {
+                    finds.add_splits(family, sequence, &rest, target, splits)?;
+                }
+                if finds.moves.len() - before >= enough {
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,33 @@
+//! Internal to pilewise, with no stable API: the planner, the engines and questions.
+//!
+//! The `pilewise` crate passes on the types that users may rely on.
+
+mod answer;
+pub mod batch;
+mod certificate;
+mod checkpoint;
+pub mod engines;
+mod error;
+mod game;
+mod games;
+mod options;
+pub mod planner;
+pub mod questions;
+pub mod session;
+pub mod solution;
+mod solver;
+pub mod table;
+mod typed;
+pub mod words;
+
+pub use answer::{Answer, Value};
+pub use certificate::{Verification, verify};
+pub use checkpoint::Checkpoint;
+pub use error::{Error, ErrorKind, not_known};
+pub use game::Game;
+pub use games::{CatalogueEntry, catalogue};
+pub use options::{Method, Options};
+pub use solution::Solution;
+pub use solver::Solver;
+pub use table::{Quantity, Run, Table};
+pub use typed::read_numbers;

@@ -1,0 +1,181 @@
+//! Answers the calls and forms of a question, over whichever engine serves the game.
+
+mod by_cases;
+mod by_histogram;
+mod by_law;
+mod columns;
+mod enumerate;
+mod extent;
+mod periodic;
+pub mod periods;
+mod queries;
+mod stripes;
+
+use pilewise_budget::{Budget, Stop};
+pub(crate) use pilewise_rules::Reply;
+use pilewise_rules::{
+    Arguments, Attempt, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Found, Oracle, Query,
+    Result, Set, Type, Value, Var,
+};
+
+use crate::Method;
+use crate::planner::race;
+use crate::session::Session;
+
+/// A form with no more choices than this is not worth a plan.
+const FEW: f64 = 64.0;
+/// More choices than this are beyond enumeration in any likely time limit.
+const HOPELESS: f64 = 1e11;
+
+#[derive(Clone, Copy)]
+enum Way {
+    Period,
+    Histogram,
+    Enumeration,
+    Law,
+    Cases,
+}
+
+impl Oracle for Session {
+    fn query(&mut self, query: &Query, arguments: &Arguments, budget: &Budget) -> Result<Value> {
+        let found = queries::answer(query, arguments, self, budget)?;
+        Ok(self.rely_on(found))
+    }
+
+    fn form(&mut self, form: &Form, params: &[Value], slots: &[Value], budget: &Budget) -> Result<Value> {
+        let mut evaluator = Evaluator::new(budget).with_params(params).with_slots(slots).with_oracle(self);
+        let reply = if has_few_choices(form, &mut evaluator) {
+            let reply = evaluator.enumerate(form)?;
+            drop(evaluator);
+            reply
+        } else {
+            drop(evaluator);
+            let found = self.closed_form(&close(form, params, slots, budget)?, budget)?;
+            self.rely_on(found)
+        };
+        self.counterexample = reply.counterexample;
+        Ok(reply.value)
+    }
+}
+
+impl Session {
+    /// Answers a form that takes no name from outside.
+    pub(crate) fn closed_form(&mut self, form: &Form, budget: &Budget) -> Result<Found<Reply>> {
+        if let Some(reply) = over_endless_set(form)? {
+            return Ok(Found::proved(reply.into()));
+        }
+        self.note_asked(None);
+        let choices = extent::choices(form, budget);
+        let ways = self.ways(form, choices, budget);
+        // What a way that gave up relied on is no part of the answer.
+        let before = self.basis;
+        let mut is_too_long = false;
+        let found = race(&ways, budget, |way, budget| -> Attempt<Reply> {
+            self.basis = Default::default();
+            let found = match way {
+                _ if is_too_long => Ok(None),
+                Way::Period => periodic::answer(form, self, budget),
+                Way::Histogram => by_histogram::answer(form, self, budget),
+                Way::Enumeration => {
+                    enumerate::answer(form, choices, self, budget).map(|reply| Some(Found::computed(reply)))
+                }
+                Way::Cases => by_cases::answer(form, choices, self, budget),
+                Way::Law => by_law::answer(form, self, budget),
+            };
+            // A period tells the length of a list, and no other way makes it shorter.
+            is_too_long |= matches!(
+                (way, &form.kind, &found),
+                (Way::Period, FormKind::List, Err(Fault::Stop(Stop::Memory)))
+            );
+            Ok(found?.map(|found| Found { basis: found.basis.max(self.basis), ..found }))
+        });
+        self.basis = before;
+        found?.ok_or_else(|| Fault::Unknown("no method answers this form".into()))
+    }
+
+    /// The ways to try, each with its share of the work.
+    fn ways(&mut self, form: &Form, choices: f64, budget: &Budget) -> Vec<(Way, u64)> {
+        // A mistake in the rules shows at the first position that is asked about.
+        let on_heaps = self.rules.params.is_empty() || !form_sets_params(form);
+        let on_heaps = on_heaps && self.planner(&[], budget).is_ok_and(|planner| planner.heaps().is_some());
+        let (direct, law) = match (choices > HOPELESS, on_heaps) {
+            (true, false) => (2, 8),
+            (true, true) => (8, 8),
+            (false, false) => (16, 1),
+            (false, true) => (1024, 1),
+        };
+        match self.method {
+            Method::Search => vec![(Way::Histogram, direct), (Way::Enumeration, direct)],
+            Method::Law => vec![(Way::Period, 64), (Way::Law, 8), (Way::Cases, 4), (Way::Enumeration, 1)],
+            Method::Auto => vec![
+                (Way::Period, direct.max(64)),
+                (Way::Histogram, direct.max(64)),
+                (Way::Enumeration, direct),
+                (Way::Law, law),
+                (Way::Cases, law),
+            ],
+        }
+    }
+}
+
+fn form_sets_params(form: &Form) -> bool {
+    let mut sets = |part: &Expr| matches!(&part.kind, ExprKind::Query(query) if !query.settings.is_empty());
+    form.filter.iter().chain([&form.body]).any(|expr| expr.any(&mut sets))
+}
+
+fn has_few_choices(form: &Form, evaluator: &mut Evaluator) -> bool {
+    let [binder] = form.binders.as_slice() else { return false };
+    let is_simple =
+        !binder.domain.any(&mut |part| matches!(part.kind, ExprKind::Form(_) | ExprKind::Query(_)));
+    is_simple
+        && match evaluator.value(&binder.domain) {
+            Ok(Value::Set(set)) => set.size_at_least() <= FEW,
+            _ => true,
+        }
+}
+
+/// The form with the values of outer names in their place, and its constants worked out.
+fn close(form: &Form, params: &[Value], slots: &[Value], budget: &Budget) -> Result<Form> {
+    let span = form.body.span;
+    let mut whole = Expr { kind: ExprKind::Form(form.clone().into()), ty: Type::Any, span };
+    let outer = whole.free_vars();
+    whole.substitute(&|var| {
+        match var {
+            Var::Param(param) => params.get(param),
+            Var::Slot(slot) if outer.contains(&var) => slots.get(slot),
+            _ => None,
+        }
+        .map(|value| Expr::constant(value.clone(), span))
+    });
+    whole.children_mut().into_iter().try_for_each(|part| part.fold(budget))?;
+    budget.spend(256)?;
+    let ExprKind::Form(mut form) = whole.kind else { unreachable!("only the parts were changed") };
+    form.limit_binders();
+    Ok(*form)
+}
+
+/// Forms that take every member of an endless set.
+fn over_endless_set(form: &Form) -> Result<Option<Value>> {
+    let sets: Option<Vec<&Set>> =
+        form.binders.iter().map(|binder| binder.domain.as_const()?.as_set()).collect();
+    let is_endless =
+        |sets: Vec<&Set>| sets.iter().any(|set| set.is_endless()) && !sets.iter().any(|set| set.is_empty());
+    if form.filter.is_some() || !sets.is_some_and(is_endless) {
+        return Ok(None);
+    }
+    Ok(match form.kind {
+        FormKind::Count => Some(Value::Infinite),
+        FormKind::Sum | FormKind::Largest if form.yields_names() && form.body.ty == Type::Number => {
+            Some(Value::Infinite)
+        }
+        FormKind::List => return Err(infinite_list(form)),
+        _ => None,
+    })
+}
+
+pub(crate) fn infinite_list(form: &Form) -> Fault {
+    let endless = form.binders.iter().find(|binder| binder.domain.may_be_endless());
+    let diagnostic =
+        Diagnostic::new("this list is infinite").help("give the range an upper end, or ask for `nth K of`");
+    diagnostic.at(endless.map_or(form.body.span, |binder| binder.domain.span)).into()
+}

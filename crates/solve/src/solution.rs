@@ -1,0 +1,315 @@
+//! One position, solved as a coach would put it: who wins, with which moves, and how we know.
+
+use std::fmt;
+
+use num_bigint::BigInt;
+use pilewise_budget::Budget;
+use pilewise_rules::{Basis, Fault, Int, Objective, Outcome, Piles, Position, Result, Set, Successor};
+use serde::Serialize;
+
+use crate::planner::Planner;
+use crate::session::Session;
+use crate::{Error, Solver, words};
+
+/// More moves than these are not listed.
+const MOST_MOVES: usize = 100;
+const MOST_STEPS: usize = 1000;
+const MOST_HEAPS: usize = 20;
+/// Enough to look up what finding the outcome has solved.
+const GLANCE: u64 = 1 << 18;
+
+/// Its `Display` is what `pilewise solve` prints, and it serializes to what `--json` prints.
+#[derive(Clone, Debug, Serialize)]
+pub struct Solution {
+    position: Vec<String>,
+    /// For the player to move: `win`, `lose` or `draw`.
+    outcome: Option<&'static str>,
+    winner: Option<String>,
+    best: Option<String>,
+    /// The winning moves, or one move that holds a draw.
+    moves: Vec<Step>,
+    /// In a game with a goal or a score.
+    line: Vec<Step>,
+    /// Whether `moves` and `line` are whole.
+    complete: bool,
+    #[serde(serialize_with = "as_text")]
+    basis: Basis,
+    method: String,
+    #[serde(skip)]
+    verdict: String,
+    #[serde(skip)]
+    warnings: Vec<String>,
+}
+
+/// One move, or in a line of play a run of them.
+#[derive(Clone, Debug, Serialize)]
+struct Step {
+    action: String,
+    /// How many moves it stands for.
+    count: String,
+    /// A run of amounts that are each taken once, as a set of the language.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    amounts: Option<String>,
+    to: Vec<String>,
+}
+
+pub fn as_text<S: serde::Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(basis)
+}
+
+impl Solver {
+    /// Solves the position with these piles.
+    pub fn solve(&mut self, piles: &[BigInt]) -> Result<Solution, Error> {
+        let numbers: Vec<Int> = piles.iter().map(Int::from).collect();
+        self.run(|session, budget| solve(&numbers, session, budget))
+    }
+}
+
+fn solve(numbers: &[Int], session: &mut Session, budget: &Budget) -> Result<Solution> {
+    let (starter, subset_sum) = (session.starter, session.subset_sum.clone());
+    let planner = session.planner(&[], budget)?;
+    let core = planner.core().clone();
+    let start = core.start(numbers, &[], starter, budget)?;
+    let mut solution = Solution {
+        position: texts(start.piles()),
+        outcome: None,
+        winner: None,
+        best: None,
+        moves: Vec::new(),
+        line: Vec::new(),
+        complete: true,
+        basis: Basis::Computed,
+        method: String::new(),
+        verdict: String::new(),
+        warnings: core
+            .reached(&start, budget)?
+            .map(|_| crate::solver::ended_start_warning())
+            .into_iter()
+            .collect(),
+    };
+    match &core.goal {
+        Some(goal) => solution.find_best(goal, &start, planner, budget)?,
+        None => solution.find_outcome(&start, planner, budget)?,
+    }
+    if let Some(game) = subset_sum {
+        solution.list_runs(&game, &start, &core, budget)?;
+    } else if solution.best.is_some() {
+        solution.play_out(start, planner, budget)?;
+    }
+    Ok(solution)
+}
+
+/// Why a position of several heaps is won or lost, where their Grundy values are at hand.
+fn grundy_sentence(start: &Position, planner: &mut Planner, budget: &Budget) -> Option<String> {
+    let mut values = Vec::new();
+    for part in &start.parts {
+        values.push(
+            planner.grundy(&Position { parts: [part.clone()].into(), turn: start.turn }, budget).ok()?.value,
+        );
+    }
+    let xor = values.iter().fold(Int::ZERO, |xor, value| xor ^ value);
+    let moral = if xor.is_zero() { "every move changes that" } else { "a winning move makes it 0" };
+    Some(format!(
+        "\nThe heaps have Grundy values {}. Their xor is {xor}, and {moral}.",
+        words::listed(values, "and")
+    ))
+}
+
+fn texts<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Vec<String> {
+    numbers.into_iter().map(Int::to_string).collect()
+}
+
+fn step(planner: &Planner, from: &Position, next: &Successor) -> Step {
+    Step {
+        action: words::action(&planner.core().rules, from, next),
+        count: "1".into(),
+        amounts: None,
+        to: texts(next.position.piles()),
+    }
+}
+
+impl Solution {
+    /// What it rests on.
+    pub fn basis(&self) -> Basis {
+        self.basis
+    }
+
+    /// What may not be meant in the position, each as a whole message.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    fn find_outcome(&mut self, start: &Position, planner: &mut Planner, budget: &Budget) -> Result<()> {
+        let found = planner.outcome(start, budget)?;
+        (self.basis, self.method) = (found.basis, planner.method());
+        let rules = planner.core().rules.clone();
+        let (mover, other) = (words::player(&rules, start.turn), words::player(&rules, start.turn.other()));
+        let (outcome, winner) = match found.value {
+            Outcome::Win => ("win", Some(start.turn)),
+            Outcome::Lose => ("lose", Some(start.turn.other())),
+            Outcome::Draw => ("draw", None),
+        };
+        (self.outcome, self.winner) = (Some(outcome), winner.map(|winner| rules.player_name(winner).into()));
+        let mut can_move = false;
+        if !planner.core().is_over(start, budget)? {
+            planner.core().successors(start, budget, &mut |_| {
+                can_move = true;
+                Ok(std::ops::ControlFlow::Break(()))
+            })?;
+        }
+        self.verdict = words::capitalised(&match (found.value, can_move) {
+            _ if rules.is_scored() => {
+                let margin = planner.best(start, budget)?.value.unwrap_or_default();
+                self.best = Some(margin.to_string());
+                match winner {
+                    Some(winner) => format!(
+                        "{} wins by {}.",
+                        words::player(&rules, winner),
+                        words::counted(margin.abs(), "point")
+                    ),
+                    None => "it is a draw: the totals come out equal.".into(),
+                }
+            }
+            (Outcome::Win, true) => format!("{mover} wins."),
+            (Outcome::Lose, true) => {
+                format!("{other} wins: whatever {mover} does, there is a winning reply.")
+            }
+            (Outcome::Draw, true) => "it is a draw: neither player can force a win.".into(),
+            (Outcome::Win, false) => format!("{mover} wins: the game is already over."),
+            (Outcome::Lose, false) => format!("{other} wins: the game is already over."),
+            (Outcome::Draw, false) => "it is a draw: the game is already over.".into(),
+        });
+        if rules.has_grundy_values() && (2..=MOST_HEAPS).contains(&start.parts.len()) {
+            self.verdict.extend(grundy_sentence(start, planner, &budget.with_work(GLANCE)));
+        }
+        let moves = match found.value {
+            Outcome::Draw if !rules.is_scored() => planner.best_move(start, budget)?.map(Vec::from_iter),
+            _ => planner.some_winning_moves(start, 4 * MOST_MOVES, budget)?,
+        };
+        self.basis = self.basis.max(moves.basis);
+        self.complete = moves.value.len() <= MOST_MOVES;
+        self.moves = moves.value.iter().take(MOST_MOVES).map(|next| step(planner, start, next)).collect();
+        Ok(())
+    }
+
+    fn find_best(
+        &mut self,
+        goal: &pilewise_rules::Goal,
+        start: &Position,
+        planner: &mut Planner,
+        budget: &Budget,
+    ) -> Result<()> {
+        let found = planner.best(start, budget)?;
+        (self.basis, self.method, self.best) =
+            (found.basis, planner.method(), found.value.map(|best| best.to_string()));
+        let measured = match &goal.objective {
+            Objective::Moves => "number of moves".into(),
+            Objective::Score => "score".into(),
+            Objective::Final(value) => format!("value of {}", planner.core().rules.quote(value.span)),
+        };
+        self.verdict = match &self.best {
+            Some(best) => {
+                format!("The {} {measured} is {best}.", if goal.maximize { "greatest" } else { "least" })
+            }
+            None => "No play reaches the goal.".into(),
+        };
+        Ok(())
+    }
+
+    fn list_runs(
+        &mut self,
+        game: &crate::engines::once::SubsetSum,
+        start: &Position,
+        core: &pilewise_rules::Core,
+        budget: &Budget,
+    ) -> Result<()> {
+        let place = match &core.rules.piles {
+            Piles::Named(names) if names.len() > 1 => {
+                format!(" from {}", words::listed(game.shape().piles.iter().map(|&pile| &names[pile]), "and"))
+            }
+            _ => String::new(),
+        };
+        let mut total = Int::ZERO;
+        for run in game.pick(&core.params, &start.parts[0], budget)?.runs {
+            let (count, last) = (run.size().unwrap_or_default(), run.last.clone().unwrap_or_default());
+            total = total + ((&run.first + &last) * &count).div_floor(&Int::new(2));
+            let (amounts, each) = if count == Int::ONE {
+                (last.to_string(), "")
+            } else {
+                (Set::Range(run).to_string(), "each of ")
+            };
+            let to = texts(&game.after(&start.parts[0], &total).piles);
+            self.line.push(Step {
+                action: format!("take {each}{amounts}{place}"),
+                count: count.to_string(),
+                amounts: Some(amounts),
+                to,
+            });
+        }
+        Ok(())
+    }
+
+    /// Follows best play to the end, with a run of equal moves as one step.
+    fn play_out(&mut self, mut position: Position, planner: &mut Planner, budget: &Budget) -> Result<()> {
+        let (rules, mut run) = (planner.core().rules.clone(), 0_u64);
+        loop {
+            let next = match planner.best_move(&position, budget) {
+                Ok(found) => found.value,
+                Err(Fault::Stop(pilewise_budget::Stop::Time | pilewise_budget::Stop::Memory)) => break,
+                Err(fault) => return Err(fault),
+            };
+            let Some(next) = next else { return Ok(()) };
+            let mut step = step(planner, &position, &next);
+            if rules.is_scored() {
+                step.action =
+                    format!("{}: {} for {}", rules.player_name(position.turn), step.action, next.score);
+            }
+            if self.line.pop_if(|last| last.action == step.action).is_none() {
+                run = 0;
+            }
+            if self.line.len() == MOST_STEPS {
+                break;
+            }
+            run += 1;
+            self.line.push(Step { count: run.to_string(), ..step });
+            position = next.position;
+        }
+        self.complete = false;
+        Ok(())
+    }
+}
+
+impl fmt::Display for Step {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let times = if self.count == "1" || self.amounts.is_some() {
+            String::new()
+        } else {
+            format!(", {} times", self.count)
+        };
+        match self.to.as_slice() {
+            [only] => write!(f, "  {}{times}, leaving {only}", self.action),
+            piles => write!(f, "  {}{times}, leaving ({})", self.action, piles.join(", ")),
+        }
+    }
+}
+
+impl fmt::Display for Solution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.verdict)?;
+        let heading = match (self.outcome, self.moves.len()) {
+            (Some("draw"), _) => "A move that holds the draw:",
+            (_, 1) => "The winning move:",
+            _ => "The winning moves:",
+        };
+        for (heading, steps) in [(heading, &self.moves), ("A line of best play:", &self.line)] {
+            if !steps.is_empty() {
+                writeln!(f, "{heading}")?;
+                steps.iter().try_for_each(|step| writeln!(f, "{step}"))?;
+            }
+        }
+        if !self.complete {
+            writeln!(f, "  and more")?;
+        }
+        write!(f, "{} from {}.", words::capitalised(&self.basis.to_string()), self.method)
+    }
+}
