@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use pilewise_automata::{Dfa, State};
 
-use super::condition::commas;
 use super::page::{Node, Section};
 use super::subject::Subject;
+use crate::print::commas;
 use pilewise_solve::words::{counted, listed};
 
 /// A picture with more arrows or longer labels than this helps nobody.

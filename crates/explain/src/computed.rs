@@ -5,16 +5,17 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_proof::{LinearGame, needed_numeration};
 use pilewise_rules::{Basis, Fault, Int, Measure, Outcome, Result};
 
-use super::condition::{Condition, Dialect, Logic, counterexample};
 use super::export::Model;
-use super::fit::{Point, Reach, Vocabulary, describe, grid, side};
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
 use super::{Explanation, Step, allowance, editorial, once, optional, small_cases};
+use crate::print::Dialect;
+use pilewise_laws::apparent_period;
+use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
+use pilewise_proof::condition::{Condition, Logic, counterexample};
 use pilewise_solve::Method;
 use pilewise_solve::engines::once::SubsetSum;
 use pilewise_solve::planner::Planner;
-use pilewise_solve::questions::periods::apparent_period;
 use pilewise_solve::words::{capitalised, listed};
 
 const TABLE_WORK: u64 = 150_000_000;
@@ -50,9 +51,8 @@ impl Solved {
             let column = |pile: usize| Vec::from_iter(points.iter().filter_map(|point| point[pile].to_i64()));
             let (columns, mut outcomes) = (Vec::from_iter((0..piles).map(column)), vec![0; points.len()]);
             let columns = Vec::from_iter(columns.iter().map(Vec::as_slice));
-            let found = planner
-                .prepare(Measure::Outcome, &vec![side as u64 - 1; piles], subject.starter, budget)
-                .and_then(|()| {
+            let found =
+                planner.prepare(Measure::Outcome, &vec![side as u64 - 1; piles], budget).and_then(|()| {
                     planner.column(Measure::Outcome, &columns, subject.starter, &mut outcomes, budget)
                 });
             match within_limits(found)? {

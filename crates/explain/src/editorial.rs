@@ -4,7 +4,6 @@ use pilewise_budget::Budget;
 use pilewise_heaps::Interval;
 use pilewise_rules::{Basis, Int, Last, Outcome, Result};
 
-use super::condition::{Condition, Dialect, Printer, Term};
 use super::export::{Model, smt};
 use super::finding::{Finding, Ground};
 use super::heaps::Values;
@@ -12,6 +11,8 @@ use super::page::Section;
 use super::play::{Analysis, ranks, why_lost_stays_lost};
 use super::subject::Subject;
 use super::{Explanation, allowance, automaton, optional, small_cases};
+use crate::print::{Dialect, Printer};
+use pilewise_proof::condition::{Condition, Term};
 use pilewise_solve::words::{self, capitalised, listed};
 
 /// What each part of the analysis may spend: a fraction of a second.

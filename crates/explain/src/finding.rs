@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use pilewise_automata::{Dfa, Formula, Linear, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Axis, Law, Proof};
-use pilewise_rules::{Fault, Int, Last, Measure, Outcome, Period, Result};
+use pilewise_proof::{Axis, Law, Period, Proof};
+use pilewise_rules::{Fault, Int, Last, Measure, Outcome, Result};
 
-use super::condition::{Condition, Logic, counterexample};
-use super::fit::{Point, Reach, Vocabulary, describe, grid, periodic, side};
 use super::heaps::Values;
 use super::subject::Subject;
 use super::{Step, allowance, optional};
+use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
+use pilewise_proof::condition::{Condition, Logic, counterexample, periodic};
 use pilewise_solve::Method;
 use pilewise_solve::planner::Planner;
 

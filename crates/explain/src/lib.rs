@@ -5,15 +5,16 @@
 
 mod automaton;
 mod computed;
-mod condition;
+
 mod editorial;
 mod export;
 mod finding;
-mod fit;
+
 mod heaps;
 mod once;
 mod page;
 mod play;
+mod print;
 mod restate;
 mod small_cases;
 mod source;
@@ -24,8 +25,8 @@ use std::fmt;
 pub use export::Language;
 use export::Model;
 use page::Section;
-use pilewise_budget::{Budget, Stop};
-use pilewise_proof::Obstacle;
+use pilewise_budget::Budget;
+use pilewise_proof::{Obstacle, optional};
 use pilewise_rules::{Basis, Fault, Result};
 use serde::Serialize;
 use subject::Subject;
@@ -92,14 +93,6 @@ pub fn explain(heaps: Option<usize>, session: &mut Session, budget: &Budget) -> 
 /// A share of work with a count of its own, which leaves time to write down what was found.
 fn allowance(budget: &Budget, units: u64) -> Budget {
     budget.apart().with_work(units).with_seconds(budget.seconds_left() * 0.6)
-}
-
-/// The result of a step, or `None` if it failed. Only the user's own stop is passed on.
-fn optional<T>(step: Step<Option<T>>) -> Result<Option<T>, Stop> {
-    match step {
-        Err(Obstacle::Stop(Stop::Interrupted)) => Err(Stop::Interrupted),
-        step => Ok(step.ok().flatten()),
-    }
 }
 
 impl Explanation {

@@ -2,9 +2,9 @@
 
 use pilewise_rules::{Int, Outcome, Result};
 
-use super::fit::{Point, grid, side};
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
+use pilewise_laws::fit::{Point, grid, side};
 use pilewise_solve::words::listed;
 
 pub(super) const ROW: usize = 20;

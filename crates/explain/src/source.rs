@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use pilewise_rules::{Arith, Binder, Expr, ExprKind, Form, FormKind, Logic, Piles, Rules, Set, Value, Var};
 
-use super::condition::{commas, sign};
+use crate::print::{commas, sign};
 
 /// How tightly each kind of expression binds.
 const LOOSEST: u8 = 0;

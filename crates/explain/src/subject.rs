@@ -9,8 +9,9 @@ use pilewise_rules::{
     parse_question, same_name,
 };
 
-use super::condition::{Condition, Dialect, Printer, commas};
-use super::fit::{grid, side};
+use crate::print::{Dialect, Printer, commas};
+use pilewise_laws::fit::{grid, side};
+use pilewise_proof::condition::Condition;
 use pilewise_solve::words;
 
 /// A row is explained at this length, unless another is asked for.

@@ -19,12 +19,17 @@ use crate::{HeapGame, clamp};
 
 /// The value at heap n + period is that at heap n, for all n ≥ preperiod. Both are least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Period {
-    pub preperiod: u64,
-    pub period: u64,
+pub struct Period<N = u64> {
+    pub preperiod: N,
+    pub period: N,
 }
 
 impl Period {
+    /// The same in a type that holds heaps of any size.
+    pub fn widened<N: From<u64>>(self) -> Period<N> {
+        Period { preperiod: self.preperiod.into(), period: self.period.into() }
+    }
+
     /// The least heap that must have the same value as `heap`.
     pub fn fold(self, heap: u64) -> u64 {
         heap.checked_sub(self.preperiod).map_or(heap, |past| self.preperiod + past % self.period)

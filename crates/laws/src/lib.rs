@@ -5,10 +5,12 @@
 
 mod charting;
 mod field;
+pub mod fit;
 mod lane;
 mod learner;
 mod memo;
 mod merge;
+mod period;
 mod race;
 mod ranking;
 mod searched;
@@ -17,3 +19,4 @@ mod sweep;
 mod trie;
 
 pub use learner::Learner;
+pub use period::apparent_period;

@@ -7,7 +7,7 @@ use num_traits::{Signed, ToPrimitive};
 use pilewise_automata::Alphabet;
 use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_proof::{Chart, Law, Layout, Obstacle, Result};
-use pilewise_rules::{Core, Engine, Int, Measure, Outcome, Player, Position};
+use pilewise_rules::{Core, Int, Measure, Outcome, Player, Position};
 use pilewise_search::Search;
 
 use crate::trie::{EMPTY, Node, Trie};
@@ -68,7 +68,7 @@ impl Searched {
     fn is_lost(&mut self, tracks: &[u64], budget: &Budget) -> Result<Option<bool>> {
         budget.spend(100 * tracks.len() as u64)?;
         let Some(position) = self.board.position(tracks, budget)? else { return Ok(None) };
-        let outcome = self.search.outcome(&position, budget)?.ok_or_else(endless_play)?.value;
+        let outcome = self.search.outcome(&position, budget)?;
         is_loss(outcome as i64).map(Some)
     }
 
@@ -122,7 +122,7 @@ impl Searched {
         budget: &Budget,
     ) -> Result<()> {
         let tracks = self.board.chart.tracks();
-        self.search.prepare(Measure::Outcome, &vec![side as u64 - 1; tracks], Player::First, budget)?;
+        self.search.prepare(Measure::Outcome, &vec![side as u64 - 1; tracks], budget)?;
         let (mut columns, mut outcomes) = (vec![(0..side as i64).collect::<Vec<_>>(); tracks], vec![0; side]);
         for row in 0..cells / side {
             columns
@@ -130,9 +130,7 @@ impl Searched {
                 .zip(numbers_of(row, side, tracks - 1))
                 .for_each(|(column, pile)| column.fill(pile as i64));
             let columns: Vec<_> = columns.iter().map(Vec::as_slice).collect();
-            self.search
-                .column(Measure::Outcome, &columns, Player::First, &mut outcomes, budget)?
-                .ok_or_else(endless_play)?;
+            self.search.column(Measure::Outcome, &columns, Player::First, &mut outcomes, budget)?;
             for &outcome in &outcomes {
                 lost.push(is_loss(outcome)?);
             }

@@ -3,7 +3,8 @@
 use std::cmp::Ordering;
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Basis, Found, Int, Objective, Outcome, Player, Position, Result, Rules, Successor};
+use pilewise_proof::Found;
+use pilewise_rules::{Basis, Int, Objective, Outcome, Player, Position, Result, Rules, Successor};
 
 use super::{State, phrases};
 use pilewise_solve::planner::Planner;

@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Basis, Diagnostic, Measure, Objective, Period, Piles, Result, Rules};
+use pilewise_proof::Period;
+use pilewise_rules::{Basis, Diagnostic, Measure, Objective, Piles, Result, Rules};
 
 use super::View;
 use pilewise_solve::Quantity;

@@ -1,7 +1,8 @@
 //! One pile: a dot for each heap. Where heaps outnumber pixels, every place that a heap falls on
 //! is still marked.
 
-use pilewise_rules::{Outcome, Period, Result};
+use pilewise_proof::Period;
+use pilewise_rules::{Outcome, Result};
 
 use super::chart::{Axis, Chart, Key, grouped};
 use super::paint::{LOSE, Paint, VALUE};

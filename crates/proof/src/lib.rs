@@ -7,7 +7,11 @@
 mod arena;
 mod certificate;
 mod chart;
+pub mod condition;
 mod decide;
+mod found;
+pub mod heap_game;
+pub mod induction;
 mod kernel;
 mod law;
 mod layout;
@@ -23,12 +27,16 @@ pub use arena::{Arena, MoveAutomaton};
 pub use certificate::{Verdict, law_certificate, period_certificate, verify};
 pub use chart::{Axis, Chart};
 pub use decide::{check_harmless, example, needed_numeration};
+pub use found::{Attempt, Found};
 pub use kernel::{Flaw, find_flaw};
 pub use law::{Law, Proof};
 pub use layout::Layout;
 pub use linear_game::{LinearGame, LinearMove, check_has_no_draws};
-pub use obstacle::{Obstacle, Result};
+pub use obstacle::{Obstacle, Result, optional};
 pub use order::{Order, Rank};
 pub use recurrence::Recurrence;
 pub use track_game::{Misfit, TrackGame, TrackMove};
 pub use translate::{Clause, Queries, Translator};
+
+/// A period of heaps of any size.
+pub type Period = pilewise_heaps::Period<pilewise_rules::Int>;

@@ -46,6 +46,14 @@ impl Obstacle {
     }
 }
 
+/// The result of a step, or `None` if it failed. Only the user's own stop is passed on.
+pub fn optional<T>(step: Result<Option<T>>) -> Result<Option<T>, Stop> {
+    match step {
+        Err(Obstacle::Stop(Stop::Interrupted)) => Err(Stop::Interrupted),
+        step => Ok(step.ok().flatten()),
+    }
+}
+
 impl From<Stop> for Obstacle {
     fn from(stop: Stop) -> Self {
         Self::Stop(stop)

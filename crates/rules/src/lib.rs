@@ -1,16 +1,17 @@
 //! Internal to pilewise, with no stable API: the rule language.
 //!
 //! Text becomes [`Rules`] and [`Question`]s. Binding the params gives a [`Game`], whose [`Core`]
-//! is what an [`Engine`] solves. This crate knows no engine.
+//! is what an engine solves. This crate knows no engine.
 
 mod check;
-mod engine;
+
 mod eval;
 mod expr;
 mod fault;
 mod game;
 mod linear;
 mod lower;
+mod measure;
 mod moves;
 mod position;
 mod rules;
@@ -19,7 +20,6 @@ mod value;
 mod walk;
 
 pub use check::{Input, parse_binders, parse_question, parse_rules, parse_value};
-pub use engine::{Attempt, Basis, Engine, Found, Measure, Period};
 pub use eval::{Arguments, Evaluator, Oracle, Reply, Tally, arith};
 pub use expr::{
     Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Function, Logic, Query, Question, Type,
@@ -29,6 +29,7 @@ pub use fault::{Diagnostic, Fault, Origin, Result, Span};
 pub use game::{Core, Game, Move, Step};
 pub use linear::Linear;
 pub use lower::{Floors, Trend};
+pub use measure::{Basis, Measure};
 pub use moves::Successor;
 pub use position::{Numbers, Outcome, Part, Position};
 pub use rules::{

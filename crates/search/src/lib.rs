@@ -17,11 +17,11 @@ mod valuation;
 use std::sync::Arc;
 
 use pilewise_budget::{Budget, Meter, Stop};
-use pilewise_rules::{Attempt, Core, Engine, Fault, Found, Int, Measure, Outcome, Player, Position, Result};
+use pilewise_rules::{Core, Fault, Int, Measure, Outcome, Player, Position, Result};
 
 use crate::game::{Game, Keyed};
 
-/// The engine that never declines a position.
+/// Solves any position of a game, and keeps what it finds.
 pub struct Search {
     core: Arc<Core>,
     /// Made on first use.
@@ -47,6 +47,45 @@ impl Search {
     /// false unless a table holds them in just that form.
     pub fn wins_along(&self, stripe: &Stripe, out: &mut Vec<u64>) -> bool {
         self.game.as_ref().is_some_and(|game| game.wins_along(stripe, out))
+    }
+
+    /// What has been solved, such as "a search of 1,204 positions".
+    pub fn extent(&self) -> String {
+        match self.game.as_ref().map_or([0, 0], |game| game.sizes()) {
+            [searched, tabled] if tabled > searched => format!("a table of {}", positions(tabled)),
+            [searched, _] => format!("a search of {}", positions(searched)),
+        }
+    }
+
+    pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Outcome> {
+        self.ask(position, budget, Game::outcome)
+    }
+
+    pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<Int> {
+        self.ask(position, budget, |game, position, meter| game.grundy(position, meter).map(Int::from))
+    }
+
+    pub fn length(&mut self, position: &Position, budget: &Budget) -> Result<Option<Int>> {
+        self.ask(position, budget, |game, position, meter| Ok(game.length(position, meter)?.map(Int::from)))
+    }
+
+    pub fn best(&mut self, position: &Position, budget: &Budget) -> Result<Option<Int>> {
+        self.ask(position, budget, Game::best)
+    }
+
+    pub fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<()> {
+        self.run(budget, |game| game.prepare(measure, corner, budget))
+    }
+
+    pub fn column(
+        &mut self,
+        measure: Measure,
+        numbers: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Result<()> {
+        self.run(budget, |game| game.column(measure, numbers, turn, out, budget))
     }
 
     /// Where earlier answers crowd out this one, they are forgotten.
@@ -75,12 +114,11 @@ impl Search {
         position: &Position,
         budget: &Budget,
         measure: fn(&mut Game, &Keyed, &mut Meter) -> Result<T>,
-    ) -> Attempt<T> {
-        let value = self.run(budget, |game| {
+    ) -> Result<T> {
+        self.run(budget, |game| {
             let position = game.keyed(position);
             measure(game, &position, &mut budget.meter())
-        })?;
-        Ok(Some(Found::computed(value)))
+        })
     }
 }
 
@@ -88,45 +126,4 @@ fn positions(count: u64) -> String {
     let digits = count.to_string().into_bytes();
     let groups: Vec<_> = digits.rchunks(3).rev().map(String::from_utf8_lossy).collect();
     format!("{} position{}", groups.join(","), if count == 1 { "" } else { "s" })
-}
-
-impl Engine for Search {
-    fn method(&self) -> String {
-        match self.game.as_ref().map_or([0, 0], |game| game.sizes()) {
-            [searched, tabled] if tabled > searched => format!("a table of {}", positions(tabled)),
-            [searched, _] => format!("a search of {}", positions(searched)),
-        }
-    }
-
-    fn outcome(&mut self, position: &Position, budget: &Budget) -> Attempt<Outcome> {
-        self.ask(position, budget, Game::outcome)
-    }
-
-    fn grundy(&mut self, position: &Position, budget: &Budget) -> Attempt<Int> {
-        self.ask(position, budget, |game, position, meter| game.grundy(position, meter).map(Int::from))
-    }
-
-    fn length(&mut self, position: &Position, budget: &Budget) -> Attempt<Option<Int>> {
-        self.ask(position, budget, |game, position, meter| Ok(game.length(position, meter)?.map(Int::from)))
-    }
-
-    fn best(&mut self, position: &Position, budget: &Budget) -> Attempt<Option<Int>> {
-        self.ask(position, budget, Game::best)
-    }
-
-    fn prepare(&mut self, measure: Measure, corner: &[u64], _: Player, budget: &Budget) -> Result<bool> {
-        self.run(budget, |game| game.prepare(measure, corner, budget)).map(|()| true)
-    }
-
-    fn column(
-        &mut self,
-        measure: Measure,
-        numbers: &[&[i64]],
-        turn: Player,
-        out: &mut [i64],
-        budget: &Budget,
-    ) -> Attempt<()> {
-        self.run(budget, |game| game.column(measure, numbers, turn, out, budget))
-            .map(|()| Some(Found::computed(())))
-    }
 }

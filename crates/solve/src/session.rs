@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Basis, Found, Game, Player, Position, Result, Rules, Value};
+use pilewise_proof::Found;
+use pilewise_rules::{Basis, Game, Player, Position, Result, Rules, Value};
 
 use crate::engines::once::SubsetSum;
 use crate::planner::Planner;

@@ -211,7 +211,7 @@ impl<'a> Walk<'a> {
         self.budget.afford(4.0 * cells)?;
         let whole_corner = [&self.corner[..], self.rest].concat();
         if let Some(measure) = measure {
-            self.planner.prepare(measure, &whole_corner, self.turn, self.budget)?;
+            self.planner.prepare(measure, &whole_corner, self.budget)?;
         }
         let (mut basis, mut values) = (Basis::Computed, Vec::new());
         if quantity == Quantity::Grundy && !self.by_antidiagonals {

@@ -10,8 +10,9 @@ use pilewise_automata::{Dfa, State};
 use pilewise_rules::{Basis, Int};
 pub(super) use smt::smt;
 
-use super::condition::{Condition, Dialect, Family, Printer, Term, commas};
 use super::subject::Subject;
+use crate::print::{Dialect, Printer, commas};
+use pilewise_proof::condition::{Condition, Family, Term};
 
 /// A table with more entries than this is too large to be a source file.
 const MOST_ENTRIES: usize = 1 << 20;

@@ -6,9 +6,9 @@ use pilewise_rules::{Int, Player};
 
 use super::plain_names;
 use super::smt_syntax::{Names, apply, number, sorted};
-use crate::condition::{Condition, Term};
-use crate::fit::{grid, orders};
 use crate::play::{Analysis, Play};
+use pilewise_laws::fit::{grid, orders};
+use pilewise_proof::condition::{Condition, Term};
 
 /// `formula` is for opening positions. `None` unless all is linear.
 pub(crate) fn smt(analysis: &Analysis, formula: &Condition) -> Option<String> {

@@ -1,6 +1,5 @@
 //! Games that are sums of heaps: their Grundy values, the strategy that follows, and why.
 
-mod induction;
 mod values;
 
 use std::ops::ControlFlow;
@@ -9,9 +8,10 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Int, Last, Result};
 pub(super) use values::Values;
 
-use super::condition::{Dialect, Printer, Term};
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
+use crate::print::{Dialect, Printer};
+use pilewise_proof::condition::Term;
 use pilewise_solve::words::{self, listed};
 
 /// Values are printed for at most this many heaps, in rows of at most the other number.

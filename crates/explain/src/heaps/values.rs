@@ -2,13 +2,14 @@
 
 use pilewise_budget::Budget;
 use pilewise_heaps::Interval;
-use pilewise_rules::{Compare, Engine, Int, Last, Measure, Period, Player, Result};
+use pilewise_proof::Period;
+use pilewise_rules::{Compare, Int, Last, Measure, Player, Result};
+use pilewise_solve::engines::Engine;
 
-use super::induction;
-use crate::condition::{Condition, Term};
-use crate::fit::periodic;
 use crate::subject::Subject;
 use crate::{Step, optional};
+use pilewise_proof::condition::{Condition, Term, periodic};
+use pilewise_proof::induction;
 use pilewise_solve::planner::Planner;
 
 /// How many heaps are solved in the search for values that rise in a pattern.

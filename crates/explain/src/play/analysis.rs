@@ -7,11 +7,11 @@ use pilewise_budget::Budget;
 use pilewise_proof::{Axis, Law, LinearGame, needed_numeration};
 
 use super::{Play, Strategy};
-use crate::condition::{Condition, Logic, Term};
 use crate::finding::{Finding, Ground, lost_and_unknown};
-use crate::fit::{Point, Vocabulary};
 use crate::subject::Subject;
 use crate::{Step, allowance, optional};
+use pilewise_laws::fit::{Point, Vocabulary};
+use pilewise_proof::condition::{Condition, Logic, Term};
 
 /// A game on more heaps than this is left to the theorem on sums of heaps.
 const MOST_LINEAR_HEAPS: usize = 4;

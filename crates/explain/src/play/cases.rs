@@ -5,8 +5,8 @@ use pilewise_rules::Compare;
 
 use super::Play;
 use super::recipes::{Recipe, Served, Win};
-use crate::condition::{Condition, Term};
-use crate::fit::{Point, Vocabulary, fit, orders, tidied};
+use pilewise_laws::fit::{Point, Vocabulary, fit, orders, tidied};
+use pilewise_proof::condition::{Condition, Term};
 
 /// A case that costs more than this to state is harder to use than the law itself.
 const CASE_COST: usize = 28;

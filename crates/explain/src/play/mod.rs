@@ -19,9 +19,9 @@ pub(super) use reasons::why_lost_stays_lost;
 use strategy::Strategy;
 
 use super::Step;
-use super::condition::{Condition, Logic, counterexample};
-use super::fit::{Point, Reach, Vocabulary, describe, grid, side};
 use super::subject::Subject;
+use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
+use pilewise_proof::condition::{Condition, Logic, counterexample};
 
 /// About how many positions a sample holds.
 const SAMPLE: usize = 1100;

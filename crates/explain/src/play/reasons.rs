@@ -7,9 +7,10 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Compare, Int};
 
 use super::Play;
-use crate::condition::{Condition, Dialect, Logic, Printer, Term};
-use crate::fit::{Point, fit};
+use crate::print::{Dialect, Printer};
 use crate::{Step, optional};
+use pilewise_laws::fit::{Point, fit};
+use pilewise_proof::condition::{Condition, Logic, Term};
 use pilewise_solve::words::listed;
 
 const LONGEST_MODULUS: i64 = 40;

@@ -7,8 +7,9 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_rules::Int;
 
 use super::Play;
-use crate::condition::{Condition, Family, Printer, Term};
-use crate::fit::{Point, grid};
+use crate::print::Printer;
+use pilewise_laws::fit::{Point, grid};
+use pilewise_proof::condition::{Condition, Family, Term};
 use pilewise_solve::words::listed;
 
 const MOST_RECIPES: usize = 8;

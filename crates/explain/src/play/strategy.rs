@@ -7,11 +7,12 @@ use pilewise_rules::Player;
 use super::Play;
 use super::cases::{self, Cases};
 use super::recipes::{Recipe, Served, Win, amounts, cover};
-use crate::condition::{Condition, Dialect, Logic, Printer, Term};
-use crate::fit::Point;
 use crate::page::Section;
+use crate::print::{Dialect, Printer};
 use crate::subject::shown;
 use crate::{Step, optional};
+use pilewise_laws::fit::Point;
+use pilewise_proof::condition::{Condition, Logic, Term};
 use pilewise_solve::words::{self, capitalised};
 
 const MOST_ROUNDS: usize = 4;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use pilewise_budget::Budget;
 use pilewise_proof::Law;
-use pilewise_rules::{Core, Engine, Game, Int, Outcome, Player, parse_rules};
+use pilewise_rules::{Core, Game, Int, Outcome, Player, parse_rules};
 use pilewise_search::Search;
 
 fn core(rules: &str) -> Arc<Core> {
@@ -24,7 +24,7 @@ fn assert_agrees_with_search(law: &Law, core: &Arc<Core>, side: i64) {
     for turn in [Player::First, Player::Second].repeat(40) {
         let piles: Vec<_> = (0..law.layout.piles()).map(|_| Int::new(rng.i64(0..side))).collect();
         let position = core.start(&piles, &[], turn, &budget).unwrap();
-        let outcome = search.outcome(&position, &budget).unwrap().unwrap().value;
+        let outcome = search.outcome(&position, &budget).unwrap();
         match law.is_lost(&law.layout.flatten(&position)) {
             Some(lost) => assert_eq!(
                 outcome,

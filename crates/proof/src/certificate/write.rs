@@ -5,12 +5,12 @@ use std::fmt::Write;
 
 use pilewise_automata::{Linear, State, Var};
 use pilewise_budget::Budget;
-use pilewise_rules::{Core, Fault, Measure, Period, Result, Value};
+use pilewise_rules::{Core, Fault, Measure, Result, Value};
 use serde_json::Value as Json;
 
 use super::format::{Automaton, AxisText, FORMAT, File, LawClaim, PeriodClaim, Recurrence, Term, VERSION};
 use super::read;
-use crate::{Axis, Law};
+use crate::{Axis, Law, Period};
 
 /// The fields that say what a file is come first, and the long ones last.
 const FIELD_ORDER: [&str; 11] = [

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Core, Engine, Fault, Game, Int, Player, parse_rules};
+use pilewise_rules::{Core, Fault, Game, Int, Player, parse_rules};
 
 use super::{
     DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
@@ -312,17 +312,12 @@ fn single_positions_agree_with_search_while_tables_grow_and_work_runs_out() {
                 ([rng.i64(0..most), rng.i64(0..most)], rng.choice([Player::First, Player::Second]).unwrap());
             let position = core.start(&piles.map(Int::new), &[], turn, &budget).unwrap();
             let mut attempts = (0..).map(|round| engine.outcome(&position, &budget.with_work(1000 << round)));
-            let found =
-                attempts.find(|found| *found != Err(Fault::Stop(Stop::Work))).unwrap().unwrap().unwrap();
+            let found = attempts.find(|found| *found != Err(Fault::Stop(Stop::Work))).unwrap().unwrap();
             generator.open(piles.into_iter(), turn, &mut key, meter).unwrap();
             let root = space.node(&key, turn, generator, meter).unwrap();
-            assert_eq!(
-                Ok(found.value as u8),
-                memo.with_loops(root, &mut space, generator, meter),
-                "seed {seed}"
-            );
+            assert_eq!(Ok(found as u8), memo.with_loops(root, &mut space, generator, meter), "seed {seed}");
         }
-        tabled += u32::from(engine.method().contains("table"));
+        tabled += u32::from(engine.extent().contains("table"));
     }
     assert!(tabled > 12);
 }

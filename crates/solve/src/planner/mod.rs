@@ -5,10 +5,10 @@ mod race;
 
 use std::sync::Arc;
 
+use crate::engines::Engine;
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{
-    Attempt, Basis, Core, Engine, Fault, Found, Int, Measure, Outcome, Period, Player, Position, Result,
-};
+use pilewise_proof::{Attempt, Found, Period};
+use pilewise_rules::{Basis, Core, Fault, Int, Measure, Outcome, Player, Position, Result};
 use pilewise_search::Search;
 pub(crate) use race::race;
 
@@ -130,10 +130,10 @@ impl Planner {
     }
 
     /// See [`Engine::prepare`].
-    pub fn prepare(&mut self, measure: Measure, corner: &[u64], turn: Player, budget: &Budget) -> Result<()> {
+    pub fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<()> {
         if self.method != Method::Law {
             self.directly(budget, &mut |engine, budget| {
-                Ok(engine.prepare(measure, corner, turn, budget)?.then(|| Found::computed(())))
+                Ok(engine.prepare(measure, corner, budget)?.then(|| Found::computed(())))
             })?;
         }
         Ok(())

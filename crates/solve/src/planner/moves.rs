@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
+use crate::engines::Engine;
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{
-    Basis, Engine, Fault, Found, Int, Numbers, Objective, Outcome, Position, Result, Successor,
-};
+use pilewise_proof::Found;
+use pilewise_rules::{Basis, Fault, Int, Numbers, Objective, Outcome, Position, Result, Successor};
 
 use super::{Kind, Planner, race};
 use crate::Method;

@@ -3,7 +3,8 @@
 //! Turns are measured in units of work, not in time, so the winner is the same on every run.
 
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Attempt, Basis, Fault, Found};
+use pilewise_proof::{Attempt, Found};
+use pilewise_rules::{Basis, Fault};
 use smallvec::SmallVec;
 
 const FIRST_ALLOWANCE: u64 = 1 << 18;

@@ -2,7 +2,8 @@
 //! size: `check ... for k in 1..6, n in 0..` is six claims about a period.
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Attempt, Basis, Form, FormKind, Found, Int, Reply, Type, Value};
+use pilewise_proof::{Attempt, Found};
+use pilewise_rules::{Basis, Form, FormKind, Int, Reply, Type, Value};
 
 use super::{HOPELESS, close, form_sets_params};
 use crate::session::Session;

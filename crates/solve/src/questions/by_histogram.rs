@@ -9,9 +9,10 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 use pilewise_budget::Budget;
 use pilewise_heaps::{Group, count_by_xor, count_partitions_by_xor};
+use pilewise_proof::{Attempt, Found};
 use pilewise_rules::{
-    Arguments, Attempt, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Found, Function, Int, Last,
-    MAX_BITS, Oracle, Query, Reply, Result, Set, Value, Var,
+    Arguments, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Function, Int, Last, MAX_BITS, Oracle,
+    Query, Reply, Result, Set, Value, Var,
 };
 
 use super::extent::constant_settings;

@@ -85,8 +85,7 @@ pub(super) fn prepare_tables(
         if cells <= SMALL_TABLE.max(choices * SPARSEST)
             && session.rules.check_pile_count(corner.len()).is_ok()
         {
-            let turn = query.starter.unwrap_or(session.starter);
-            session.planner(&settings, budget)?.prepare(measure, &corner, turn, budget)?;
+            session.planner(&settings, budget)?.prepare(measure, &corner, budget)?;
         }
     }
     Ok(())

@@ -12,10 +12,11 @@ mod queries;
 mod stripes;
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::{Attempt, Found};
 pub(crate) use pilewise_rules::Reply;
 use pilewise_rules::{
-    Arguments, Attempt, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Found, Oracle, Query,
-    Result, Set, Type, Value, Var,
+    Arguments, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Oracle, Query, Result, Set,
+    Type, Value, Var,
 };
 
 use crate::Method;

@@ -1,9 +1,11 @@
 //! The proved period of a one-pile game, from the heap engines or from a law.
 
 use pilewise_budget::Budget;
+use pilewise_laws::apparent_period;
+use pilewise_proof::{Attempt, Found, Period};
 use pilewise_rules::{
-    Arith, Attempt, Basis, Binder, Diagnostic, Expr, ExprKind, Fault, Form, FormKind, Found, Function, Int,
-    Logic, Measure, Period, Player, Query, Result, Set, Span, Type, Value, Var,
+    Arith, Basis, Binder, Diagnostic, Expr, ExprKind, Fault, Form, FormKind, Function, Int, Logic, Measure,
+    Player, Query, Result, Set, Span, Type, Value, Var,
 };
 
 use super::by_law;
@@ -65,24 +67,6 @@ fn from_law(
         }
     }
     Ok(None)
-}
-
-/// The least period of the second half, if it comes twice there, and how far back it holds. Any
-/// true period divides one that holds for ever, so it would show in that half too.
-pub fn apparent_period(values: &[i64]) -> Option<(usize, usize)> {
-    let tail = &values[values.len() / 2..];
-    // The longest proper border of each prefix, as in Knuth–Morris–Pratt.
-    let mut borders = vec![0; tail.len()];
-    for index in 1..tail.len() {
-        let mut border = borders[index - 1];
-        while border > 0 && tail[index] != tail[border] {
-            border = borders[border - 1];
-        }
-        borders[index] = border + usize::from(tail[index] == tail[border]);
-    }
-    let period = Some(tail.len() - borders.last()?).filter(|period| 2 * period <= tail.len())?;
-    let last_miss = (0..values.len() - period).rfind(|&heap| values[heap] != values[heap + period]);
-    Some((last_miss.map_or(0, |heap| heap + 1), period))
 }
 
 /// The claim that heap n has the value of heap n + period, from the preperiod on.

@@ -1,7 +1,8 @@
 //! `win`, `grundy` and the other calls that ask about one position.
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Arguments, Found, Function, Int, Outcome, Part, Query, Result, Set, Successor, Value};
+use pilewise_proof::Found;
+use pilewise_rules::{Arguments, Function, Int, Outcome, Part, Query, Result, Set, Successor, Value};
 
 use super::periods;
 use crate::engines::heaps::Wanted;

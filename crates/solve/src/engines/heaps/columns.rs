@@ -1,7 +1,8 @@
 //! Many positions at once, in machine words.
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Attempt, Basis, Found, Measure};
+use pilewise_proof::{Attempt, Found};
+use pilewise_rules::{Basis, Measure};
 
 use super::{HeapEngine, outcome};
 

@@ -4,23 +4,23 @@
 //! heaps from their Grundy values.
 
 mod columns;
-mod family;
+
 mod moves;
-mod recognise;
+
 mod resuming;
 mod tables;
 #[cfg(test)]
 mod tests;
 
+use pilewise_proof::heap_game::{family, recognise};
 use std::sync::Arc;
 
+use crate::engines::Engine;
 pub use moves::Wanted;
 use pilewise_budget::Budget;
 use pilewise_heaps::{Interval, Sum};
-use pilewise_rules::{
-    Attempt, Basis, Core, Engine, Found, Int, Last, Measure, Outcome, Period, Player, Position, Result,
-    Successor,
-};
+use pilewise_proof::{Attempt, Found, Period};
+use pilewise_rules::{Basis, Core, Int, Last, Measure, Outcome, Player, Position, Result, Successor};
 use tables::{Tables, count_to, look_up};
 
 pub struct HeapEngine {
@@ -108,7 +108,7 @@ impl HeapEngine {
             .tables
             .sequence(count_to(greatest), budget)?
             .and_then(|sequence| sequence.period())
-            .map(widen))
+            .map(pilewise_heaps::Period::widened))
     }
 
     fn closed_period(&self, measure: Measure) -> Option<Period> {
@@ -123,10 +123,6 @@ impl HeapEngine {
             (None, Measure::Grundy) => None,
         }
     }
-}
-
-fn widen(pilewise_heaps::Period { preperiod, period }: pilewise_heaps::Period) -> Period {
-    Period { preperiod: preperiod.into(), period: period.into() }
 }
 
 impl Engine for HeapEngine {
@@ -188,10 +184,10 @@ impl Engine for HeapEngine {
                 (sequence, _) => sequence.and_then(|sequence| sequence.period()),
             },
         };
-        Ok(period.map(widen).map(Found::proved))
+        Ok(period.map(pilewise_heaps::Period::widened).map(Found::proved))
     }
 
-    fn prepare(&mut self, measure: Measure, corner: &[u64], _: Player, budget: &Budget) -> Result<bool> {
+    fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<bool> {
         let count = corner.iter().max().map_or(1, |greatest| greatest.saturating_add(1));
         if self.uses_outcomes(measure, corner.len(), count) {
             return Ok(self.tables.outcomes(count, budget)?.is_some());

@@ -2,11 +2,12 @@
 
 use pilewise_budget::{Budget, Lease, Meter};
 use pilewise_heaps::Sequence;
-use pilewise_rules::{Attempt, Basis, Found, Int, Measure, Part, Position, Result, Successor};
+use pilewise_proof::{Attempt, Found};
+use pilewise_rules::{Basis, Int, Measure, Part, Position, Result, Successor};
 
 use super::HeapEngine;
-use super::family::Family;
 use super::tables::{count_to, look_up};
+use pilewise_proof::heap_game::family::Family;
 
 /// Which winning moves the caller needs. It may get more.
 #[derive(Clone, Copy)]

@@ -2,9 +2,10 @@
 
 use pilewise_budget::{Budget, Stop};
 use pilewise_heaps::{Outcomes, Period, Sequence};
-use pilewise_rules::{Found, Int, Result};
+use pilewise_proof::Found;
+use pilewise_rules::{Int, Result};
 
-use super::family::{self, Family, Listing};
+use pilewise_proof::heap_game::family::{self, Family, Listing};
 
 /// Endless amounts are listed at least this far.
 const NEAREST_HORIZON: u64 = 256;

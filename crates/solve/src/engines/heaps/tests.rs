@@ -44,18 +44,14 @@ fn agrees_with_search(text: &str) -> bool {
             assert!(!engine.adds_up(), "{text} declined {numbers:?}");
             continue;
         };
-        assert_eq!(
-            found.value,
-            search.outcome(&position, &budget).unwrap().unwrap().value,
-            "{text}: {numbers:?}"
-        );
+        assert_eq!(found.value, search.outcome(&position, &budget).unwrap(), "{text}: {numbers:?}");
         let (columns, mut out) = (numbers.chunks(1).collect::<Vec<_>>(), [0]);
         engine.column(Measure::Outcome, &columns, Player::First, &mut out, &budget).unwrap().unwrap();
         assert_eq!(out, [found.value as i64], "{text}: {numbers:?}");
 
         let mut winning = Vec::new();
         let mut try_one = |next: Successor| {
-            if search.outcome(&next.position, &budget)?.unwrap().value == Outcome::Lose {
+            if search.outcome(&next.position, &budget)? == Outcome::Lose {
                 winning.push(next);
             }
             Ok(ControlFlow::Continue(()))
@@ -64,7 +60,7 @@ fn agrees_with_search(text: &str) -> bool {
         let moves = engine.winning_moves(&position, &budget).unwrap().unwrap().value;
         assert_eq!(distinct(&position, moves), distinct(&position, winning), "{text}: {numbers:?}");
         if core.rules.has_grundy_values() && round % 16 > 11 {
-            let expected = search.grundy(&position, &budget).unwrap().unwrap().value;
+            let expected = search.grundy(&position, &budget).unwrap();
             assert_eq!(
                 engine.grundy(&position, &budget).unwrap().unwrap().value,
                 expected,

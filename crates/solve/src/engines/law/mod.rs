@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
+use crate::engines::Engine;
 use pilewise_automata::Numeration;
 use pilewise_budget::Budget;
 use pilewise_laws::Learner;
-use pilewise_proof::{Law, Obstacle};
-use pilewise_rules::{Attempt, Core, Engine, Found, Int, Last, Outcome, Position, Result, Successor};
+use pilewise_proof::{Attempt, Found, Law, Obstacle};
+use pilewise_rules::{Core, Int, Last, Outcome, Position, Result, Successor};
 
 pub struct LawEngine {
     core: Arc<Core>,

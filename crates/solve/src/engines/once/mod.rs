@@ -10,9 +10,10 @@ mod progression;
 use std::sync::Arc;
 
 use pilewise_budget::Budget;
+use pilewise_proof::Found;
 use pilewise_rules::{
-    Action, Diagnostic, Evaluator, Expr, Floors, Found, Int, Objective, Part, Progression, Result, Rules,
-    Set, Touched, Trend, Value, Var,
+    Action, Diagnostic, Evaluator, Expr, Floors, Int, Objective, Part, Progression, Result, Rules, Set,
+    Touched, Trend, Value, Var,
 };
 use progression::Amounts;
 

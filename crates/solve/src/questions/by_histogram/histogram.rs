@@ -2,7 +2,8 @@
 
 use num_bigint::BigInt;
 use pilewise_budget::{Budget, Lease, Stop};
-use pilewise_rules::{Found, Int, Measure, Period, Progression, Result, Set, Value};
+use pilewise_proof::{Found, Period};
+use pilewise_rules::{Int, Measure, Progression, Result, Set, Value};
 
 use crate::session::Session;
 

@@ -7,8 +7,8 @@ mod tests;
 
 use pilewise_automata::Numeration;
 use pilewise_budget::Budget;
-use pilewise_proof::{Obstacle, check_harmless, needed_numeration};
-use pilewise_rules::{Attempt, Basis, Fault, Form, Found, Reply};
+use pilewise_proof::{Attempt, Found, Obstacle, check_harmless, needed_numeration};
+use pilewise_rules::{Basis, Fault, Form, Reply};
 
 use self::reading::{Laws, Reading};
 use crate::session::Session;

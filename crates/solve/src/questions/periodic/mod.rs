@@ -7,9 +7,9 @@ mod closed;
 mod shape;
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::{Attempt, Found};
 use pilewise_rules::{
-    Attempt, Evaluator, Expr, Fault, Floors, Form, FormKind, Found, Int, Progression, Reply, Result, Set,
-    Type, Value,
+    Evaluator, Expr, Fault, Floors, Form, FormKind, Int, Progression, Reply, Result, Set, Type, Value,
 };
 use shape::{Shape, Survey};
 

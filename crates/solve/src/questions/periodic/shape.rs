@@ -4,9 +4,9 @@
 //! n = r + t·period, with whole coefficients, for every r. Degree 0 is plain repetition.
 
 use pilewise_budget::Budget;
+use pilewise_proof::Period;
 use pilewise_rules::{
-    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Period, Progression, Query, Result, Set, Type,
-    Value, Var,
+    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Progression, Query, Result, Set, Type, Value, Var,
 };
 
 use crate::questions::extent::{constant_settings, tabled};

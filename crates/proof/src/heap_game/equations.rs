@@ -5,7 +5,8 @@
 
 use pilewise_rules::{Arith, Compare, Expr, ExprKind, Int, Linear, Logic, Span, Type, Var};
 
-use super::{HEAP, Shape};
+use super::recognise::HEAP;
+use super::shape::Shape;
 
 pub(super) struct Equations {
     /// The first slot that the move does not use. x, y, the amount and the atoms follow.

@@ -18,13 +18,13 @@ const SPELT_OUT_XOR: i64 = 16;
 type Result<T = Formula> = std::result::Result<T, Failure>;
 
 /// Translates conditions, with `Var(i)` for coordinate i.
-pub(crate) struct Logic<'a> {
+pub struct Logic<'a> {
     budget: &'a Budget,
     next_var: Cell<usize>,
 }
 
 /// A shortest tuple of `vars` natural numbers for which `claim` fails, if there is one.
-pub(crate) fn counterexample(
+pub fn counterexample(
     claim: Formula,
     vars: usize,
     numeration: Numeration,

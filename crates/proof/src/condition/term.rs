@@ -7,7 +7,7 @@ use super::Condition;
 
 /// The operands of `Xor`, `Beatty`, `Lookup`, `Lowest` and `Highest` must never be negative.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Term {
+pub enum Term {
     Number(Int),
     Coordinate(usize),
     /// Multiples of terms, and a constant.

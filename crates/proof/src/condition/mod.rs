@@ -1,17 +1,16 @@
 //! The small language in which laws are stated: conditions on numbered coordinates.
 
 mod decide;
-mod print;
-mod spoken;
+mod periodic;
 mod term;
 
-pub(super) use decide::{Logic, counterexample};
+pub use decide::{Logic, counterexample};
+pub use periodic::periodic;
 use pilewise_rules::{Compare, Int, join_touching};
-pub(super) use print::{Dialect, Printer, commas, sign};
-pub(super) use term::Term;
+pub use term::Term;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Condition {
+pub enum Condition {
     Always(bool),
     Compare(Compare, Term, Term),
     /// Whether the term is in the family is the last field.
@@ -24,7 +23,7 @@ pub(super) enum Condition {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Family {
+pub enum Family {
     /// Ascending ranges that don't touch, with both ends included.
     Runs(Vec<(Int, Int)>),
     Powers(u32),

@@ -9,7 +9,7 @@ const SIDE: i64 = 11;
 const GREATEST_CONSTANT: i64 = 3;
 
 #[derive(Clone, Copy, Debug)]
-pub(in crate::engines::heaps) struct Shape(u128);
+pub struct Shape(u128);
 
 impl Shape {
     pub(super) fn where_(test: impl Fn(i64, i64) -> bool) -> Self {

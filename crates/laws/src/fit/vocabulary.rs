@@ -3,13 +3,13 @@
 use pilewise_automata::{Numeration, Predicate};
 use pilewise_rules::{Compare, Int};
 
-use crate::condition::{Condition, Family, Term};
+use pilewise_proof::condition::{Condition, Family, Term};
 
 /// With more piles than this, only terms over all of them are tried.
 const FEW_PILES: usize = 4;
 
 #[derive(Clone, Default)]
-pub(crate) struct Vocabulary {
+pub struct Vocabulary {
     pub piles: usize,
     /// The piles, and then the memories.
     pub coordinates: usize,

@@ -6,7 +6,7 @@ use pilewise_budget::{Budget, Lease};
 use pilewise_heaps::{Amounts, HeapGame, Interval};
 use pilewise_rules::{Evaluator, Fault, Form, Int, Part, Result, Set, Value, Var};
 
-use super::recognise::Shape;
+use super::shape::Shape;
 
 /// A finite set of more scattered amounts than this is listed only as far as it is needed.
 const MOST_LISTED: f64 = 4e6;
@@ -14,7 +14,7 @@ const MOST_LISTED: f64 = 4e6;
 const GREATEST_LISTED: i64 = 1 << 62;
 
 #[derive(Debug)]
-pub(super) struct Family {
+pub struct Family {
     pub choices: Choices,
     /// Only the choices within these bounds are amounts.
     pub least: Int,
@@ -27,7 +27,7 @@ pub(super) struct Family {
 }
 
 #[derive(Debug)]
-pub(super) enum Choices {
+pub enum Choices {
     /// Each member, plus the number.
     Shifted(Arc<Set>, Int),
     /// A `list` form. Only its binders' `until` may mention the heap.
@@ -35,7 +35,7 @@ pub(super) enum Choices {
 }
 
 /// The amounts of each family, and the game that they make.
-pub(super) struct Listing {
+pub struct Listing {
     pub amounts: Vec<Amounts>,
     pub game: HeapGame,
     _lease: Lease,
@@ -151,19 +151,19 @@ impl Family {
     }
 }
 
-pub(super) fn are_finite(families: &[Family]) -> bool {
+pub fn are_finite(families: &[Family]) -> bool {
     families.iter().all(Family::is_finite)
 }
 
 /// Whether each move is just "take one of these amounts".
-pub(super) fn are_subtraction(families: &[Family]) -> bool {
+pub fn are_subtraction(families: &[Family]) -> bool {
     families
         .iter()
         .all(|Family { shape, .. }| shape.leaves_none() && shape.leaves_one() && shape.splits().is_none())
 }
 
 /// The game as one run of amounts of any size, if it is that.
-pub(super) fn interval(families: &[Family]) -> Option<Interval> {
+pub fn interval(families: &[Family]) -> Option<Interval> {
     let is_plain = are_subtraction(families) && families.iter().all(|family| family.heaps == 1);
     let mut runs = families.iter().map(Family::as_run).collect::<Option<Vec<_>>>().filter(|_| is_plain)?;
     runs.retain(|(first, last)| last.as_ref().is_none_or(|last| first <= last));
@@ -179,7 +179,7 @@ pub(super) fn interval(families: &[Family]) -> Option<Interval> {
 }
 
 /// `None` if some amount can't be worked out.
-pub(super) fn list(families: &[Family], horizon: Option<u64>, budget: &Budget) -> Result<Option<Listing>> {
+pub fn list(families: &[Family], horizon: Option<u64>, budget: &Budget) -> Result<Option<Listing>> {
     let mut lease = budget.lease(0)?;
     let mut amounts = Vec::new();
     for family in families {

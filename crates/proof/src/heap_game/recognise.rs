@@ -1,8 +1,5 @@
 //! Reads a take-and-break game off the core moves, however they were typed.
 
-mod equations;
-mod shape;
-
 use std::sync::Arc;
 
 use pilewise_rules::{
@@ -10,14 +7,13 @@ use pilewise_rules::{
     Piles, Set, Step, Target, Touched, Type, Value, Var,
 };
 
+use super::equations::Equations;
 use super::family::{Choices, Family};
-use equations::Equations;
-pub(super) use shape::Shape;
 
-const HEAP: Var = Var::Pile(0);
+pub(super) const HEAP: Var = Var::Pile(0);
 
 /// The moves of one heap, if every pile is a heap of one take-and-break game.
-pub(super) fn families(core: &Core) -> Option<Vec<Family>> {
+pub fn families(core: &Core) -> Option<Vec<Family>> {
     let rules = &core.rules;
     let is_plain = rules.memories.is_empty() && rules.reaching.is_empty() && rules.once().is_none();
     if !is_plain || rules.goal.is_some() || rules.is_scored() || rules.is_partisan() {

@@ -3,12 +3,11 @@
 //! If every move leaves smaller heaps, the values are the one function g for which g(n) is the least
 //! number that is no xor of g over what a move leaves. Automata decide that for all n.
 
+use crate::{Clause, Result, Translator, needed_numeration};
 use pilewise_automata::{Formula, Linear, Numeration, Var};
 use pilewise_budget::Budget;
-use pilewise_proof::{Clause, Translator, needed_numeration};
 use pilewise_rules::{Compare, Core, Effect};
 
-use crate::Step;
 use crate::condition::{Logic, Term, counterexample};
 
 /// The variables: the heap, a value, and then the heaps that a move leaves.
@@ -18,7 +17,7 @@ const LEFT: usize = 2;
 const MOST_LEFT: usize = 3;
 
 /// The moves, each with how many heaps it leaves.
-pub(super) struct Options {
+pub struct Options {
     moves: Vec<(usize, Formula)>,
     numeration: Numeration,
 }
@@ -29,7 +28,7 @@ fn left(count: usize) -> impl Iterator<Item = Var> {
 
 impl Options {
     /// `None` unless every move is free of errors and leaves a few smaller heaps.
-    pub fn new(core: &Core, budget: &Budget) -> Step<Option<Self>> {
+    pub fn new(core: &Core, budget: &Budget) -> Result<Option<Self>> {
         let (mut translator, mut moves) = (Translator::new(LEFT + MOST_LEFT, None, budget), Vec::new());
         for rule in &core.moves {
             let heaps = match &rule.effect {
@@ -64,7 +63,7 @@ impl Options {
     }
 
     /// Whether `value`, which is never negative, gives the Grundy value of every heap.
-    pub fn have_values(&self, value: &dyn Fn(Term) -> Term, budget: &Budget) -> Step<bool> {
+    pub fn have_values(&self, value: &dyn Fn(Term) -> Term, budget: &Budget) -> Result<bool> {
         let logic = Logic::new(budget);
         let value_is = |op, term: Term| logic.formula(&Term::Coordinate(VALUE).is(op, term));
         let mut ways = Vec::new();

@@ -1,8 +1,9 @@
 //! Conditions as source text, in the rule language, Python or C++.
 
-use pilewise_rules::{Compare, Int};
+mod spoken;
 
-use super::{Condition, Family, Term};
+use pilewise_proof::condition::{Condition, Family, Term};
+use pilewise_rules::{Compare, Int};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {

@@ -3,8 +3,8 @@
 use pilewise_automata::Numeration;
 use pilewise_rules::{Compare, Int, join_touching};
 
-use super::print::{commas, spelt};
-use super::{Condition, Family, Printer, Term};
+use super::{Printer, commas, spelt};
+use pilewise_proof::condition::{Condition, Family, Term};
 use pilewise_solve::words::listed;
 
 /// A comparison with a remainder is spelt out up to this modulus.

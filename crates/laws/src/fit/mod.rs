@@ -1,28 +1,27 @@
 //! The search for the simplest condition that fits some labelled positions. It proves nothing.
 
-mod periodic;
 mod pool;
 mod search;
 mod vocabulary;
 
-pub(super) use periodic::periodic;
-use periodic::seeming_period;
 use pilewise_budget::{Budget, Stop};
 use pilewise_rules::Int;
-pub(super) use vocabulary::Vocabulary;
+pub use vocabulary::Vocabulary;
 
-use super::condition::{Condition, Term};
-use super::{Step, optional};
+use pilewise_proof::condition::{Condition, Term, periodic};
+use pilewise_proof::{Result, optional};
+
+use crate::apparent_period;
 
 /// How often a condition that fails its proof is tried again with the counterexample.
 const MOST_ROUNDS: usize = 6;
 
-pub(super) type Point = Vec<Int>;
-pub(super) type Example = (Point, bool);
+pub type Point = Vec<Int>;
+pub type Example = (Point, bool);
 
 /// How far [`describe`] goes.
 #[derive(Clone, Copy)]
-pub(super) struct Reach {
+pub struct Reach {
     /// How many single heaps are looked at for a period.
     pub heaps: usize,
     pub periodic_cost: usize,
@@ -35,7 +34,7 @@ impl Reach {
 }
 
 /// A condition that gives each example its label, and costs about `bound` at most.
-pub(super) fn fit(
+pub fn fit(
     words: &Vocabulary,
     examples: &[Example],
     bound: usize,
@@ -46,14 +45,14 @@ pub(super) fn fit(
 }
 
 /// The simplest condition for the set that `is_member` tells, among those that `refute` lets stand.
-pub(super) fn describe(
+pub fn describe(
     words: &Vocabulary,
     sample: Vec<Point>,
     is_member: impl Fn(&[Int]) -> bool,
-    refute: impl Fn(&Condition) -> Step<Option<Point>>,
+    refute: impl Fn(&Condition) -> Result<Option<Point>>,
     reach: Reach,
     budget: &Budget,
-) -> Step<Option<Condition>> {
+) -> Result<Option<Condition>> {
     let mut periodic = None;
     if words.coordinates == 1 {
         budget.spend(100 * reach.heaps as u64)?;
@@ -79,8 +78,14 @@ pub(super) fn describe(
     Ok(periodic)
 }
 
+/// The condition that holds if `members` goes on repeating as its second half does.
+fn seeming_period(members: &[bool]) -> Option<Condition> {
+    let (start, period) = apparent_period(&Vec::from_iter(members.iter().map(|&member| i64::from(member))))?;
+    (start <= members.len() / 8).then(|| periodic(&members[..start + period], period))
+}
+
 /// Every way to pick one value from each axis, in lexicographic order.
-pub(super) fn grid(axes: &[Vec<Int>]) -> Vec<Point> {
+pub fn grid(axes: &[Vec<Int>]) -> Vec<Point> {
     axes.iter().fold(vec![Vec::new()], |points, axis| {
         let longer = |point: &Point| {
             Vec::from_iter(axis.iter().map(|value| [&point[..], std::slice::from_ref(value)].concat()))
@@ -90,7 +95,7 @@ pub(super) fn grid(axes: &[Vec<Int>]) -> Vec<Point> {
 }
 
 /// Every order of `count` things.
-pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
+pub fn orders(count: usize) -> Vec<Vec<usize>> {
     (0..count).fold(vec![Vec::new()], |shorter, item| {
         let with_item = |order: &Vec<usize>| {
             Vec::from_iter((0..=item).map(|place| [&order[..place], &[item], &order[place..]].concat()))
@@ -100,7 +105,7 @@ pub(super) fn orders(count: usize) -> Vec<Vec<usize>> {
 }
 
 /// The side of a cube of about `points` points.
-pub(super) fn side(points: usize, dimensions: usize) -> usize {
+pub fn side(points: usize, dimensions: usize) -> usize {
     (1usize..).take_while(|side| side.saturating_pow(dimensions.max(1) as u32) <= points).last().unwrap_or(1)
 }
 
@@ -114,7 +119,7 @@ fn pruned(mut condition: Condition, examples: &[Example]) -> Condition {
 }
 
 /// Puts short parts first, and among equals those about earlier piles.
-pub(super) fn tidied(condition: Condition) -> Condition {
+pub fn tidied(condition: Condition) -> Condition {
     let sorted = |parts: Vec<Condition>| {
         let mut parts = Vec::from_iter(parts.into_iter().map(tidied));
         let first_pile = |part: &Condition| {

@@ -6,7 +6,7 @@ use pilewise_rules::{Compare, Int};
 use rustc_hash::FxHashSet;
 
 use super::{Example, Vocabulary};
-use crate::condition::{Condition, Term};
+use pilewise_proof::condition::{Condition, Term};
 
 pub(super) struct Test {
     pub condition: Condition,

@@ -3,10 +3,9 @@
 use pilewise_rules::{Compare, Int};
 
 use crate::condition::{Condition, Term};
-use pilewise_solve::questions::periods::apparent_period;
 
 /// `members` says which sizes from 0 are in the set, and ends with one whole period.
-pub(crate) fn periodic(members: &[bool], period: usize) -> Condition {
+pub fn periodic(members: &[bool], period: usize) -> Condition {
     let (heap, start) = (Term::Coordinate(0), members.len() - period);
     let cycle = &members[start..];
     let least =
@@ -29,10 +28,4 @@ pub(crate) fn periodic(members: &[bool], period: usize) -> Condition {
     let in_two_parts =
         sizes(&|size| size < from && members[size]).or(heap.clone().is(Compare::Ge, from).and(rule.clone()));
     std::cmp::min_by_key(extra.or(rule.and(!missing)), in_two_parts, Condition::cost)
-}
-
-/// The condition that holds if `members` goes on repeating as its second half does.
-pub(super) fn seeming_period(members: &[bool]) -> Option<Condition> {
-    let (start, period) = apparent_period(&Vec::from_iter(members.iter().map(|&member| i64::from(member))))?;
-    (start <= members.len() / 8).then(|| periodic(&members[..start + period], period))
 }

@@ -5,7 +5,7 @@ use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_rules::Int;
 
 use super::pool::{Classes, Pool, Test};
-use crate::condition::{Condition, Term};
+use pilewise_proof::condition::{Condition, Term};
 
 /// Only tests as cheap as this may split the examples into cases.
 const CHEAP_SPLIT: usize = 6;
