@@ -57,6 +57,17 @@ impl Budget {
         Self::new(Limits { seconds: None, bytes: 4 << 30, threads: 1 }, Arc::new(SystemHost::default()))
     }
 
+    /// One thread and 64 MiB, for short work that is done where there may be no clock.
+    pub fn timeless() -> Self {
+        struct NoClock;
+        impl Host for NoClock {
+            fn seconds(&self) -> f64 {
+                0.0
+            }
+        }
+        Self::new(Limits { seconds: None, bytes: 64 << 20, threads: 1 }, Arc::new(NoClock))
+    }
+
     /// The full time again, from now. Memory that is still leased stays counted.
     pub fn renewed(&self) -> Self {
         let deadline = self.host.seconds() + self.limits.seconds.unwrap_or(f64::INFINITY);

@@ -2,7 +2,7 @@
 
 use pilewise_automata::{Formula, Linear, Numeration, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{LinearGame, needed_numeration};
+use pilewise_proof::{LinearGame, counterexample, needed_numeration};
 use pilewise_rules::{Basis, Fault, Int, Measure, Outcome, Result};
 
 use super::export::Model;
@@ -12,7 +12,7 @@ use super::{Explanation, Step, allowance, editorial, once, optional, small_cases
 use crate::print::Dialect;
 use pilewise_laws::apparent_period;
 use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
-use pilewise_proof::condition::{Condition, Logic, counterexample};
+use pilewise_proof::condition::{Condition, Logic};
 use pilewise_solve::Method;
 use pilewise_solve::engines::once::SubsetSum;
 use pilewise_solve::planner::Planner;
@@ -107,7 +107,8 @@ impl Solved {
         let sample = grid(&vec![words.axis(0, side(1000, piles).min(self.side)); piles]);
         let refute = |condition: &Condition| {
             budget.spend((10 * condition.cost() * self.points.len()) as u64)?;
-            Ok(self.points.iter().find(|point| condition.holds(point) != self.is_lost(point)).cloned())
+            let holds = condition.tester();
+            Ok(self.points.iter().find(|point| holds(point) != self.is_lost(point)).cloned())
         };
         let reach = Reach { heaps: self.side, periodic_cost: 60, cost: 30 };
         optional(describe(&words, sample, |piles| self.is_lost(piles), refute, reach, budget))
@@ -180,7 +181,7 @@ fn holds_beyond(subject: &Subject, pattern: &Condition, side: usize, budget: &Bu
         return Ok(false);
     }
     let game = LinearGame::new(&subject.core, piles, budget)?;
-    let agrees = Logic::new(budget).formula(pattern)?.iff(game.lost_at_rest());
+    let agrees = Logic::new(piles, budget).formula(pattern)?.iff(game.lost_at_rest());
     let is_large = Formula::or((0..piles).map(|pile| Linear::from(Var(pile)).at_least(side)));
     let claim = is_large.implies(Formula::and([game.at_rest(), !Formula::or(game.hazards), agrees]));
     let numeration = needed_numeration([&claim])?.unwrap_or(Numeration::BINARY);

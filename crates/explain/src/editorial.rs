@@ -215,7 +215,7 @@ fn proof(
 /// What follows "Play ends".
 fn ending(subject: &Subject, ranks: &[Term]) -> String {
     let names = [&subject.names[..], &["turn".into()]].concat();
-    let printer = Printer { names: &names, ..subject.printer(Dialect::Prose) };
+    let printer = Printer::of_coordinates(Dialect::Prose, &names, "");
     let turn = Term::Coordinate(subject.names.len());
     // Any constant will do that keeps a rank from going negative.
     let plainest = |rank: &Term| match rank {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use pilewise_automata::{Dfa, Formula, Linear, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Axis, Law, Period, Proof};
+use pilewise_proof::{Axis, Law, Period, Proof, counterexample};
 use pilewise_rules::{Fault, Int, Last, Measure, Outcome, Result};
 
 use super::heaps::Values;
 use super::subject::Subject;
 use super::{Step, allowance, optional};
 use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
-use pilewise_proof::condition::{Condition, Logic, counterexample, periodic};
+use pilewise_proof::condition::{Condition, Logic, periodic};
 use pilewise_solve::Method;
 use pilewise_solve::planner::Planner;
 
@@ -40,7 +40,7 @@ impl Finding {
     pub fn is_lost(&self, piles: &[Int]) -> Option<bool> {
         match &self.ground {
             Ground::Law(_, lost) => Some(accepts(lost, piles)),
-            _ => Some(self.condition.as_ref()?.holds(piles)),
+            _ => Some(self.condition.as_ref()?.tester()(piles)),
         }
     }
 
@@ -171,7 +171,7 @@ fn lost_openings(subject: &Subject, law: &Law, budget: &Budget) -> Step<Option<A
 /// A condition that is proved to hold just where `lost` accepts.
 fn formula(lost: &Arc<Dfa>, words: &Vocabulary, budget: &Budget) -> Step<Option<Condition>> {
     let accepted = Formula::accepted(lost.clone(), (0..words.piles).map(|pile| Var(pile).into()));
-    let logic = Logic::new(budget);
+    let logic = Logic::new(words.piles, budget);
     let refute = |condition: &Condition| {
         Ok(counterexample(
             logic.formula(condition)?.iff(accepted.clone()),

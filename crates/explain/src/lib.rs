@@ -17,7 +17,7 @@ mod play;
 mod print;
 mod restate;
 mod small_cases;
-mod source;
+
 mod subject;
 
 use std::fmt;

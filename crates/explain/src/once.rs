@@ -6,13 +6,13 @@ use std::collections::BTreeSet;
 
 use pilewise_budget::Budget;
 use pilewise_rules::{
-    Arith, Basis, Builtin, Compare, Evaluator, Expr, ExprKind, Int, Result, Set, Span, Type, Var,
+    Arith, Basis, Builtin, Compare, Evaluator, Expr, ExprKind, Int, Result, Set, Span, Var,
 };
 
 use super::Explanation;
 use super::page::Section;
-use super::source::Source;
 use super::subject::Subject;
+use crate::print::Printer;
 use pilewise_solve::engines::once::{Shape, SubsetSum};
 use pilewise_solve::words::listed;
 
@@ -24,10 +24,6 @@ struct Range {
 
 fn number(number: impl Into<Int>) -> Expr {
     Expr::number(number, Span::default())
-}
-
-fn call(builtin: Builtin, arguments: Vec<Expr>) -> Expr {
-    Expr { kind: ExprKind::Call(builtin, arguments), ty: Type::Number, span: Span::default() }
 }
 
 /// `left op right`, with what is plain worked out.
@@ -91,12 +87,12 @@ impl Range {
     /// How many of the smallest amounts fit in `cap`: the root of j·(2·low + j − 1) / 2 = cap, rounded down.
     fn most_that_fit(&self, high: &Expr, cap: &Expr) -> Expr {
         let odd = join(join(number(2), Arith::Mul, self.low.clone()), Arith::Sub, number(1));
-        let root = call(
+        let root = Expr::call(
             Builtin::Isqrt,
             vec![plus(join(odd.clone(), Arith::Pow, number(2)), &Int::new(8), cap.clone())],
         );
         let count = join(join(high.clone(), Arith::Sub, self.low.clone()), Arith::Add, number(1));
-        call(Builtin::Min, vec![count, join(join(root, Arith::Sub, odd), Arith::Div, number(2))])
+        Expr::call(Builtin::Min, vec![count, join(join(root, Arith::Sub, odd), Arith::Div, number(2))])
     }
 
     /// The greatest total of distinct amounts up to `cap`.
@@ -111,15 +107,12 @@ impl Range {
             (None, _) if self.low.as_int() == Some(&Int::ONE) => return cap.clone(),
             (None, _) => {
                 let fits = cap.clone().compare(Compare::Ge, self.low.clone());
-                return Expr {
-                    kind: ExprKind::If(fits.into(), cap.clone().into(), number(0).into()),
-                    ..number(0)
-                };
+                return fits.choose(cap.clone(), number(0));
             }
         };
         match &cap.kind {
-            ExprKind::Call(Builtin::Min, piles) => call(Builtin::Min, [&piles[..], &[most]].concat()),
-            _ => call(Builtin::Min, vec![cap.clone(), most]),
+            ExprKind::Call(Builtin::Min, piles) => Expr::call(Builtin::Min, [&piles[..], &[most]].concat()),
+            _ => Expr::call(Builtin::Min, vec![cap.clone(), most]),
         }
     }
 }
@@ -161,11 +154,11 @@ fn best_value(shape: &Shape, range: &Range, cap: &Expr) -> Expr {
         (&[a, b], [weight, same]) if weight == same => plus(
             rest,
             weight,
-            call(Builtin::Abs, vec![name(Var::Pile(a)).arith(Arith::Sub, name(Var::Pile(b)))]),
+            Expr::call(Builtin::Abs, vec![name(Var::Pile(a)).arith(Arith::Sub, name(Var::Pile(b)))]),
         ),
         _ => plus(shape.goal.clone(), &-&slope, cap.clone()),
     };
-    call(if slope.is_positive() { Builtin::Max } else { Builtin::Min }, vec![by_amounts, by_piles])
+    Expr::call(if slope.is_positive() { Builtin::Max } else { Builtin::Min }, vec![by_amounts, by_piles])
 }
 
 pub(super) fn write(
@@ -174,11 +167,11 @@ pub(super) fn write(
     game: &SubsetSum,
     budget: &Budget,
 ) -> Result<()> {
-    let (shape, source) = (game.shape(), Source::new(subject.rules()));
+    let (shape, source) = (game.shape(), Printer::of_rules(subject.rules()));
     let mut piles =
         Vec::from_iter(shape.piles.iter().map(|&pile| Expr::var(Var::Pile(pile), Span::default())));
     let names = listed(piles.iter().map(|pile| source.quoted(pile)), "and");
-    let cap = if piles.len() == 1 { piles.swap_remove(0) } else { call(Builtin::Min, piles) };
+    let cap = if piles.len() == 1 { piles.swap_remove(0) } else { Expr::call(Builtin::Min, piles) };
     let reduction = format!(
         "Only the total of the amounts matters. It comes off {names}, so it is at most {}, and a larger total is never worse. \
          A choice with the greatest total leaves no move, so it is a whole play, in any order.",

@@ -6,13 +6,13 @@ use pilewise_rules::{
 };
 
 use super::page::Section;
-use super::source::Source;
+use crate::print::Printer;
 use pilewise_solve::words::{self, capitalised, listed};
 
 /// `piles` are the names that the rest of the explanation uses.
 pub(super) fn rules(core: &Core, starter: Player, piles: &[String]) -> Section {
     let (rules, mut section) = (&*core.rules, Section::new("The rules"));
-    let source = Source::new(rules);
+    let source = Printer::of_rules(rules);
     let mut setting = vec![position(rules, piles)];
     for (per_heap, owner) in [(true, "Each heap"), (false, "The game")] {
         let memories = rules.memories.iter().filter(|memory| memory.per_heap == per_heap);
@@ -61,7 +61,7 @@ fn position(rules: &Rules, piles: &[String]) -> String {
 }
 
 /// One phrase for each kind of move that `line` gives.
-fn moves(rules: &Rules, line: &Line, source: &Source) -> Vec<String> {
+fn moves(rules: &Rules, line: &Line, source: &Printer) -> Vec<String> {
     let source = source.within(&line.binders);
     let actions = match &line.action {
         Action::Amounts(amounts) => vec![take(rules, amounts, &source)],
@@ -111,7 +111,7 @@ fn moves(rules: &Rules, line: &Line, source: &Source) -> Vec<String> {
 }
 
 /// The ends of a range of step 1, as prose.
-fn ends(set: &Expr, source: &Source) -> Option<(String, Option<String>)> {
+fn ends(set: &Expr, source: &Printer) -> Option<(String, Option<String>)> {
     match (&set.kind, set.as_const().and_then(Value::as_set)) {
         (ExprKind::Range { from, to, step: None }, _) => {
             Some((source.quoted(from), to.as_ref().map(|to| source.quoted(to))))
@@ -123,7 +123,7 @@ fn ends(set: &Expr, source: &Source) -> Option<(String, Option<String>)> {
     }
 }
 
-fn domain(set: &Expr, source: &Source) -> String {
+fn domain(set: &Expr, source: &Printer) -> String {
     match ends(set, source) {
         Some((first, Some(last))) => format!("from {first} to {last}"),
         Some((first, None)) => format!("from {first} up"),
@@ -131,7 +131,7 @@ fn domain(set: &Expr, source: &Source) -> String {
     }
 }
 
-fn amount(item: &Expr, source: &Source) -> String {
+fn amount(item: &Expr, source: &Printer) -> String {
     match (item.as_const().and_then(Value::as_set), ends(item, source)) {
         _ if item.ty == Type::Number => source.quoted(item),
         (Some(Set::Squares), _) => "any square number".into(),
@@ -155,7 +155,7 @@ fn amount(item: &Expr, source: &Source) -> String {
     }
 }
 
-fn take(rules: &Rules, amounts: &Amounts, source: &Source) -> String {
+fn take(rules: &Rules, amounts: &Amounts, source: &Printer) -> String {
     let (verb, joint) = if amounts.adds { ("add", "to") } else { ("take", "from") };
     let pile = |pile: &usize| format!("`{}`", source.name(Var::Pile(*pile)));
     let place = match &amounts.piles {
@@ -212,7 +212,7 @@ fn holder(target: &Target) -> Var {
 }
 
 /// `None` if it changes nothing.
-fn assignment(target: &Target, value: &Expr, source: &Source) -> Option<String> {
+fn assignment(target: &Target, value: &Expr, source: &Printer) -> Option<String> {
     let name = match target {
         Target::Cell(place) => format!("{}[{}]", source.name(Var::Row), source.text(place)),
         _ => source.name(holder(target)).into(),
@@ -229,7 +229,7 @@ fn assignment(target: &Target, value: &Expr, source: &Source) -> Option<String> 
     })
 }
 
-fn ending(rules: &Rules, source: &Source) -> String {
+fn ending(rules: &Rules, source: &Printer) -> String {
     if let Some(goal) = &rules.goal {
         return aim(goal, source);
     }
@@ -252,7 +252,7 @@ fn ending(rules: &Rules, source: &Source) -> String {
     sentences.join(" ")
 }
 
-fn reaching(rules: &Rules, end: &Reaching, source: &Source) -> String {
+fn reaching(rules: &Rules, end: &Reaching, source: &Printer) -> String {
     let condition = source.quoted(&end.condition);
     match end.verdict {
         Verdict::Wins => format!("Whoever moves to a position with {condition} wins."),
@@ -264,7 +264,7 @@ fn reaching(rules: &Rules, end: &Reaching, source: &Source) -> String {
     }
 }
 
-fn aim(goal: &Goal, source: &Source) -> String {
+fn aim(goal: &Goal, source: &Printer) -> String {
     let what = match &goal.objective {
         Objective::Final(value) => format!("the final {}", source.quoted(value)),
         Objective::Moves => "the number of moves".into(),

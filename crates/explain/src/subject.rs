@@ -75,8 +75,8 @@ impl Subject {
         self.core.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)))
     }
 
-    pub fn printer(&self, dialect: Dialect) -> Printer<'_> {
-        Printer { dialect, names: &self.names, spare: &self.spare }
+    pub fn printer(&self, dialect: Dialect) -> Printer {
+        Printer::of_coordinates(dialect, &self.names, &self.spare)
     }
 
     /// Whether the text of `condition` means the same beside these rules, whose names may hide built-in ones.
@@ -88,14 +88,14 @@ impl Subject {
         };
         let text = self.printer(Dialect::Rules).condition(condition);
         let Ok(question) = parse_question(self.rules(), &text, &inputs) else { return false };
-        let count = self.piles().len();
+        let (count, holds) = (self.piles().len(), condition.tester());
         grid(&vec![(0..side(64, count)).map(Int::from).collect(); count]).iter().all(|piles| {
             let slots = match self.rules().piles {
                 Piles::Row(_) => vec![Value::tuple_of(piles)],
                 Piles::Named(_) => piles.iter().cloned().map(Value::Int).collect(),
             };
             Evaluator::new(budget).with_params(&self.core.params).with_slots(&slots).truth(&question.expr)
-                == Ok(condition.holds(piles))
+                == Ok(holds(piles))
         })
     }
 

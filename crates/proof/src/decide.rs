@@ -1,8 +1,9 @@
 //! Decides formulas over the natural numbers.
 
 use num_bigint::BigInt;
-use pilewise_automata::{Failure, Formula, Numeration, Solutions};
+use pilewise_automata::{Dfa, Failure, Formula, Numeration, Solutions};
 use pilewise_budget::Budget;
+use pilewise_rules::Int;
 
 use crate::Obstacle;
 
@@ -21,6 +22,9 @@ pub fn needed_numeration<'a>(
 
 /// Natural numbers that satisfy `formula`, one for each of the first `vars` variables, if there are any.
 pub fn example(formula: &Formula, vars: usize, budget: &Budget) -> Result<Option<Vec<BigInt>>, Failure> {
+    if *formula == Formula::FALSE {
+        return Ok(None);
+    }
     if let Formula::Or(cases) = formula {
         return cases.iter().find_map(|case| example(case, vars, budget).transpose()).transpose();
     }
@@ -34,6 +38,17 @@ pub fn example(formula: &Formula, vars: usize, budget: &Budget) -> Result<Option
         values[var.0] = value.into();
     }
     Ok(Some(values))
+}
+
+/// A shortest tuple of `vars` natural numbers for which `claim` fails, if there is one.
+pub fn counterexample(
+    claim: Formula,
+    vars: usize,
+    numeration: Numeration,
+    budget: &Budget,
+) -> Result<Option<Vec<Int>>, Failure> {
+    let failures = Dfa::compile(&!claim, vars, numeration, budget)?;
+    Ok(failures.witness().map(|point| point.into_iter().map(|number| BigInt::from(number).into()).collect()))
 }
 
 /// Checks that no natural numbers, in the first `vars` variables, meet any of `hazards`.

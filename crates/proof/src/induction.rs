@@ -8,7 +8,8 @@ use pilewise_automata::{Formula, Linear, Numeration, Var};
 use pilewise_budget::Budget;
 use pilewise_rules::{Compare, Core, Effect};
 
-use crate::condition::{Logic, Term, counterexample};
+use crate::condition::{Logic, Term};
+use crate::counterexample;
 
 /// The variables: the heap, a value, and then the heaps that a move leaves.
 const HEAP: usize = 0;
@@ -64,7 +65,7 @@ impl Options {
 
     /// Whether `value`, which is never negative, gives the Grundy value of every heap.
     pub fn have_values(&self, value: &dyn Fn(Term) -> Term, budget: &Budget) -> Result<bool> {
-        let logic = Logic::new(budget);
+        let logic = Logic::new(LEFT + MOST_LEFT, budget);
         let value_is = |op, term: Term| logic.formula(&Term::Coordinate(VALUE).is(op, term));
         let mut ways = Vec::new();
         for (count, relation) in &self.moves {

@@ -26,7 +26,7 @@ mod translate;
 pub use arena::{Arena, MoveAutomaton};
 pub use certificate::{Verdict, law_certificate, period_certificate, verify};
 pub use chart::{Axis, Chart};
-pub use decide::{check_harmless, example, needed_numeration};
+pub use decide::{check_harmless, counterexample, example, needed_numeration};
 pub use found::{Attempt, Found};
 pub use kernel::{Flaw, find_flaw};
 pub use law::{Law, Proof};

@@ -112,6 +112,14 @@ pub enum Builtin {
     Tuples,
     Multisets,
     Partitions,
+    /// The rest have no spelling, and only laws use them. Each is 0 where its last argument is negative.
+    ///
+    /// Of t and k: ⌊kα⌋ for α = (2 − t + √(t² + 4)) / 2, which is the golden ratio at t = 1.
+    Beatty,
+    /// Of a, b and x: the least and the greatest place that greedy digits for x use, or 0 if there is none.
+    /// The places are 1, then a (or a + 1, unless b is 0), and then a times the last plus b times the one before.
+    LowestPlace,
+    HighestPlace,
 }
 
 /// `NAME in DOMAIN`, over a set or a list.
@@ -232,6 +240,17 @@ impl Expr {
 
     pub fn logic(self, op: Logic, right: Self) -> Self {
         Self { span: self.span, kind: ExprKind::Logic(op, self.into(), right.into()), ty: Type::Truth }
+    }
+
+    /// A call that gives a number.
+    pub fn call(builtin: Builtin, arguments: Vec<Self>) -> Self {
+        let span = arguments.first().map(|first| first.span).unwrap_or_default();
+        Self { kind: ExprKind::Call(builtin, arguments), ty: Type::Number, span }
+    }
+
+    /// `then` where this holds, and `otherwise` elsewhere.
+    pub fn choose(self, then: Self, otherwise: Self) -> Self {
+        Self { span: self.span, ty: then.ty, kind: ExprKind::If(self.into(), then.into(), otherwise.into()) }
     }
 
     pub fn negated(self) -> Self {

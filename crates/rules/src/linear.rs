@@ -1,6 +1,6 @@
 //! Expressions that are a constant plus multiples of names.
 
-use crate::{Arith, Expr, ExprKind, Int, Type, Var};
+use crate::{Arith, Expr, ExprKind, Int, Type, Value, Var};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Linear {
@@ -30,6 +30,29 @@ impl Linear {
 }
 
 impl Expr {
+    /// A bound, where it plainly runs from 0 to no more than that.
+    pub fn ceiling(&self) -> Option<Int> {
+        let positive = |divisor: &'_ Self| divisor.as_int().filter(|divisor| divisor.is_positive()).cloned();
+        let natural = |value: &Value| value.as_int().filter(|number| !number.is_negative()).cloned();
+        match &self.kind {
+            ExprKind::Const(value) => natural(value),
+            ExprKind::Arith(Arith::Mod, _, modulus) => Some(positive(modulus)? - 1),
+            ExprKind::Arith(Arith::Div, dividend, divisor) => {
+                Some(dividend.ceiling()?.div_floor(&positive(divisor)?))
+            }
+            ExprKind::Arith(Arith::Xor, left, right) => {
+                Some(Int::new(2).pow(left.ceiling()?.max(right.ceiling()?).bits().try_into().ok()?) - 1)
+            }
+            ExprKind::Index(list, _) => list
+                .as_const()?
+                .as_list()?
+                .iter()
+                .try_fold(Int::ZERO, |most, item| Some(most.max(natural(item)?))),
+            ExprKind::If(_, yes, no) => Some(yes.ceiling()?.max(no.ceiling()?)),
+            _ => None,
+        }
+    }
+
     /// Its linear form, if it is built from numbers, names, `+`, `-` and products with a constant.
     pub fn linear(&self) -> Option<Linear> {
         match &self.kind {

@@ -1,6 +1,6 @@
 //! Ways to go through the parts of an expression.
 
-use crate::{Expr, ExprKind, FormKind, Var};
+use crate::{Arith, Expr, ExprKind, FormKind, Logic, Var};
 
 /// One body serves both kinds of borrow.
 macro_rules! children {
@@ -59,6 +59,37 @@ impl Expr {
 
     pub fn has_query(&self) -> bool {
         self.any(&mut |part| matches!(part.kind, ExprKind::Query(_)))
+    }
+
+    /// Whether the two are written alike, but for their places and how their chains are grouped.
+    pub fn is_same(&self, other: &Self) -> bool {
+        use ExprKind::*;
+        let are_alike = match (&self.kind, &other.kind) {
+            (Const(a), Const(b)) => a == b,
+            (Var(a), Var(b)) => a == b,
+            (Arith(a, ..), Arith(b, ..)) => a == b,
+            (Compare(a, ..), Compare(b, ..)) => a == b,
+            (Logic(a, ..), Logic(b, ..)) => a == b,
+            (Call(a, _), Call(b, _)) => a == b,
+            (Range { to: a, .. }, Range { to: b, .. }) => a.is_some() == b.is_some(),
+            (Form(_) | Query(_), _) => false,
+            (a, b) => std::mem::discriminant(a) == std::mem::discriminant(b),
+        };
+        let (own, others) = (self.links(), other.links());
+        are_alike && own.len() == others.len() && own.iter().zip(others).all(|(a, b)| a.is_same(b))
+    }
+
+    /// Its children, or all the parts of the chain of `xor`, `and` or `or` that it heads.
+    pub fn links(&self) -> Vec<&Self> {
+        let goes_on = |child: &Self| match (&self.kind, &child.kind) {
+            (ExprKind::Arith(Arith::Xor, ..), ExprKind::Arith(Arith::Xor, ..)) => true,
+            (ExprKind::Logic(own, ..), ExprKind::Logic(next, ..)) => own == next && *own != Logic::Iff,
+            _ => false,
+        };
+        self.children()
+            .into_iter()
+            .flat_map(|child| if goes_on(child) { child.links() } else { vec![child] })
+            .collect()
     }
 
     /// The names that it takes from outside, ascending and each once.

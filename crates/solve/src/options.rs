@@ -117,12 +117,5 @@ impl Options {
 /// For reading rules and settings, which happens before any options apply: bounded by work, so
 /// that it needs no clock.
 pub(crate) fn reading_budget() -> Budget {
-    struct NoClock;
-    impl Host for NoClock {
-        fn seconds(&self) -> f64 {
-            0.0
-        }
-    }
-    Budget::new(Limits { seconds: None, bytes: 64 << 20, threads: 1 }, Arc::new(NoClock))
-        .with_work(50_000_000)
+    Budget::timeless().with_work(50_000_000)
 }

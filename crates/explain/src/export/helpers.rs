@@ -1,6 +1,28 @@
 //! The small functions that generated code may call.
 
+use std::collections::BTreeSet;
+
 use super::Language;
+
+/// They index [`HELPERS`].
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Helper {
+    Magnitude,
+    FloorMod,
+    FloorDiv,
+    Lookup,
+    InRuns,
+    IsPower,
+    IsFibonacci,
+    Beatty,
+    Accepts,
+}
+
+impl Helper {
+    pub fn name(self) -> &'static str {
+        HELPERS[self as usize].0
+    }
+}
 
 /// Each helper's name, its Python and its C++. One that a language never calls is empty there.
 const HELPERS: &[(&str, &str, &str)] = &[
@@ -111,14 +133,14 @@ const CPP_PREAMBLE: &str = "#include <algorithm>
 // Piles must fit a long long. Sums and squares of them need the room.
 using Wide = __int128;";
 
-/// The lines that open the file, and the helpers that `expression` calls.
-pub(super) fn needed_by(expression: &str, language: Language) -> (&'static str, Vec<&'static str>) {
-    let called = HELPERS.iter().filter(|(name, ..)| expression.contains(&format!("{name}(")));
+/// The lines that open the file, and the helpers that it calls.
+pub(super) fn source_of(called: &BTreeSet<Helper>, language: Language) -> (&'static str, Vec<&'static str>) {
+    let helpers = called.iter().map(|&helper| HELPERS[helper as usize]);
     match language {
-        Language::Python if expression.contains("beatty(") => {
-            ("from math import isqrt", called.map(|helper| helper.1).collect())
+        Language::Python => {
+            let preamble = if called.contains(&Helper::Beatty) { "from math import isqrt" } else { "" };
+            (preamble, helpers.map(|(_, python, _)| python).collect())
         }
-        Language::Python => ("", called.map(|helper| helper.1).collect()),
-        Language::Cpp => (CPP_PREAMBLE, called.map(|helper| helper.2).collect()),
+        Language::Cpp => (CPP_PREAMBLE, helpers.map(|(.., cpp)| cpp).collect()),
     }
 }

@@ -4,15 +4,18 @@ mod helpers;
 mod smt;
 mod smt_syntax;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub(crate) use helpers::Helper;
+
 use pilewise_automata::{Dfa, State};
-use pilewise_rules::{Basis, Int};
+use pilewise_rules::Basis;
 pub(super) use smt::smt;
 
 use super::subject::Subject;
 use crate::print::{Dialect, Printer, commas};
-use pilewise_proof::condition::{Condition, Family, Term};
+use pilewise_proof::condition::Condition;
 
 /// A table with more entries than this is too large to be a source file.
 const MOST_ENTRIES: usize = 1 << 20;
@@ -67,13 +70,20 @@ impl Model {
     /// The error says why there is none.
     pub fn code(&self, language: Language, basis: Basis) -> Result<String, String> {
         let is_cpp = language == Language::Cpp;
+        let mut called =
+            BTreeSet::from_iter(matches!(self.law, Law::Automaton(_)).then_some(Helper::Accepts));
         let (tables, value) = match &self.law {
             Law::Formula(condition) if is_cpp && !fits_a_word(condition) => {
                 return Err("the formula has a number beyond 64 bits; Python has room for it".into());
             }
             Law::Formula(condition) => {
                 let dialect = if is_cpp { Dialect::Cpp } else { Dialect::Python };
-                (String::new(), Printer { dialect, names: &self.names, spare: "" }.condition(condition))
+                let (printer, expr) = (Printer::of_coordinates(dialect, &self.names, ""), condition.expr());
+                expr.any(&mut |part| {
+                    called.extend(printer.helper_for(part));
+                    false
+                });
+                (String::new(), printer.text(&expr))
             }
             Law::Automaton(dfa) if dfa.states() * dfa.alphabet().letters() > MOST_ENTRIES => {
                 return Err("the automaton is too large".into());
@@ -95,7 +105,7 @@ impl Model {
                 commas(self.names.iter().map(|name| format!("Wide {name}")))
             ),
         };
-        let (preamble, helpers) = helpers::needed_by(&value, language);
+        let (preamble, helpers) = helpers::source_of(&called, language);
         let parts = [preamble, &tables]
             .into_iter()
             .chain(helpers)
@@ -106,20 +116,7 @@ impl Model {
 }
 
 fn fits_a_word(condition: &Condition) -> bool {
-    let mut numbers: Vec<&Int> = Vec::new();
-    for term in condition.terms() {
-        if let Term::Number(number) | Term::Sum(_, number) | Term::Mod(_, number) | Term::Div(_, number) =
-            term
-        {
-            numbers.push(number);
-        }
-    }
-    condition.walk(&mut |part| {
-        if let Condition::In(_, Family::Runs(runs), _) = part {
-            numbers.extend(runs.iter().map(|(_, last)| last));
-        }
-    });
-    numbers.iter().all(|number| number.bits() < 64)
+    !condition.expr().any(&mut |part| part.as_int().is_some_and(|number| number.bits() >= 64))
 }
 
 /// The constants that the helper `accepts` reads.

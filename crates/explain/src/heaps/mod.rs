@@ -20,7 +20,7 @@ const WIDEST_ROW: usize = 18;
 
 impl Values {
     fn at(&self, heap: &Int) -> Int {
-        self.of(Term::Coordinate(0)).value(std::slice::from_ref(heap))
+        self.of(Term::Coordinate(0)).reader()(std::slice::from_ref(heap))
     }
 
     pub fn are_sizes(&self) -> bool {
@@ -31,7 +31,7 @@ impl Values {
     fn describe(&self, section: &mut Section) {
         let names = ["n".to_owned()];
         let (printer, value) =
-            (Printer { dialect: Dialect::Prose, names: &names, spare: "" }, self.of(Term::Coordinate(0)));
+            (Printer::of_coordinates(Dialect::Prose, &names, ""), self.of(Term::Coordinate(0)));
         let has_table = value.terms().iter().any(|term| matches!(term, Term::Lookup(..) | Term::If(..)));
         let (Self::Repeating { first, period, rise, .. }, true) = (self, has_table) else {
             return section.say(format!("A heap of `n` has the Grundy value `{}`.", printer.term(&value)));
@@ -52,7 +52,7 @@ impl Values {
         };
         let count = if whole > MOST_SHOWN { 5 * width } else { whole.next_multiple_of(width) };
         let rest = if whole > MOST_SHOWN { " These are the first; `pilewise table` lists more." } else { "" };
-        let values = |from: usize| (from..from + width).map(|heap| value.value(&[heap.into()]));
+        let values = |from: usize| (from..from + width).map(|heap| value.reader()(&[heap.into()]));
         if count == width {
             section.say(format!("Each heap has a Grundy value, and the values {pattern}:"));
             return section.table(vec![row("heap", 0..width), row("value", values(0))]);

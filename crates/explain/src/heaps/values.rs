@@ -141,7 +141,7 @@ impl Values {
                 let count = first.len() + if rise.is_zero() { 0 } else { 2 * period };
                 let value = self.of(heap);
                 periodic(
-                    &Vec::from_iter((0..count).map(|size| value.value(&[size.into()]) == wanted.into())),
+                    &Vec::from_iter((0..count).map(|size| value.reader()(&[size.into()]) == wanted.into())),
                     *period,
                 )
             }

@@ -49,8 +49,10 @@ impl Analysis {
                 )
             }
             (_, Some(formula)) if count <= MOST_LINEAR_HEAPS && subject.layout.coordinates() == count => {
-                let (game, lost) =
-                    (LinearGame::new(&subject.core, count, &part())?, Logic::new(&part()).formula(formula)?);
+                let (game, lost) = (
+                    LinearGame::new(&subject.core, count, &part())?,
+                    Logic::new(count, &part()).formula(formula)?,
+                );
                 let needed = needed_numeration(game.moves.iter().map(|rule| &rule.relation).chain([&lost]))?;
                 let words =
                     Vocabulary { numeration: needed.or(Some(Numeration::BINARY)), ..finding.words.clone() };

@@ -65,7 +65,8 @@ fn in_order(
                 Some(case) => case,
             },
         };
-        left.retain(|&win| !case.holds(&wins[win].point));
+        let holds = case.tester();
+        left.retain(|&win| !holds(&wins[win].point));
         bound = bound.saturating_sub(case.cost());
         cases.extend(case.branches().into_iter().map(|case| (tidied(case), recipe.clone())));
     }
@@ -77,8 +78,8 @@ pub(super) fn sure(chosen: &[Served], wins: &[Win]) -> Cases {
     let case = |(recipe, serves): &Served| {
         let (more, less) = recipe.changes().find_map(|(_, taken)| sides(taken))?;
         let case = more.is(Compare::Gt, less);
-        let is_sure =
-            wins.iter().enumerate().all(|(index, win)| serves.contains(index) == case.holds(&win.point));
+        let holds = case.tester();
+        let is_sure = wins.iter().enumerate().all(|(index, win)| serves.contains(index) == holds(&win.point));
         is_sure.then(|| (case, recipe.clone()))
     };
     chosen.iter().filter_map(case).collect()
@@ -94,11 +95,12 @@ pub(super) fn exact(
 ) -> Result<Option<Cases>, Stop> {
     let mut cases = Cases::new();
     for (recipe, serves) in chosen {
-        let is_new = |win: &Win| !cases.iter().any(|(case, _)| case.holds(&win.point));
+        let is_old =
+            cases.iter().fold(Condition::Always(false), |any, (case, _)| any.or(case.clone())).tester();
         let won = wins
             .iter()
             .enumerate()
-            .map(|(index, win)| (win.point.clone(), serves.contains(index) && is_new(win)));
+            .map(|(index, win)| (win.point.clone(), serves.contains(index) && !is_old(&win.point)));
         let examples = Vec::from_iter(won.chain(lost.iter().map(|point| (point.clone(), false))));
         let Some(case) = fit(&play.words, &examples, CASE_COST, budget)? else { return Ok(None) };
         cases.push((case, recipe.clone()));

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub(super) use analysis::{Analysis, ranks};
 use pilewise_automata::{Dfa, Formula, Linear, Numeration, Var};
 use pilewise_budget::Budget;
-use pilewise_proof::LinearGame;
+use pilewise_proof::{LinearGame, counterexample};
 use pilewise_rules::{Int, Player, Position};
 pub(super) use reasons::why_lost_stays_lost;
 use strategy::Strategy;
@@ -21,7 +21,7 @@ use strategy::Strategy;
 use super::Step;
 use super::subject::Subject;
 use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
-use pilewise_proof::condition::{Condition, Logic, counterexample};
+use pilewise_proof::condition::{Condition, Logic};
 
 /// About how many positions a sample holds.
 const SAMPLE: usize = 1100;
@@ -210,7 +210,7 @@ impl Play {
 
     /// A condition that is proved to hold at just the lost points with `turn` to move.
     pub fn condition(&self, turn: Player, budget: &Budget) -> Step<Option<Condition>> {
-        let (is_lost, logic) = (self.judge(turn, budget)?, Logic::new(budget));
+        let (is_lost, logic) = (self.judge(turn, budget)?, Logic::new(self.words.piles, budget));
         let refute = |condition: &Condition| {
             self.refute(turn, logic.formula(condition)?.iff(self.lost.clone()), budget)
         };

@@ -21,9 +21,10 @@ const OUTCOME_COST: usize = 26;
 struct Reasoner<'a> {
     play: &'a Play,
     law: &'a Condition,
+    is_lost: &'a dyn Fn(&[Int]) -> bool,
     /// Sample points, each with where its moves lead.
     moves: Vec<(Point, Vec<Point>)>,
-    printer: Printer<'a>,
+    printer: Printer,
     budget: &'a Budget,
 }
 
@@ -35,7 +36,9 @@ pub(crate) fn why_lost_stays_lost(play: &Play, law: &Condition, budget: &Budget)
         .into_iter()
         .map(|point| with_moves(point).map(|(next, point)| (point, next)))
         .collect::<Step<_>>()?;
-    let reasoner = Reasoner { play, law, moves, printer: play.subject.printer(Dialect::Prose), budget };
+    let is_lost = &law.tester();
+    let reasoner =
+        Reasoner { play, law, is_lost, moves, printer: play.subject.printer(Dialect::Prose), budget };
     for reason in [Reasoner::by_balance, Reasoner::by_change, Reasoner::by_invariants, Reasoner::by_cases] {
         if let Some(reason) = optional(reason(&reasoner))? {
             return Ok(Some(reason));
@@ -47,7 +50,8 @@ pub(crate) fn why_lost_stays_lost(play: &Play, law: &Condition, budget: &Budget)
 impl Reasoner<'_> {
     /// Whether `claim` holds for every move. It reads the old point, and then the new one.
     fn every_move(&self, claim: &Condition) -> Step<bool> {
-        let (claim, here) = (Logic::new(self.budget).formula(claim)?, self.play.here());
+        let (claim, here) =
+            (Logic::new(self.play.words.piles, self.budget).formula(claim)?, self.play.here());
         self.play.always(!self.play.some_move(|next| !claim.at(&[&here, next].concat())), self.budget)
     }
 
@@ -63,9 +67,10 @@ impl Reasoner<'_> {
     }
 
     fn seen(&self, term: &Term) -> BTreeSet<Int> {
+        let value = &term.reader();
         self.moves
             .iter()
-            .flat_map(|(point, next)| next.iter().map(move |next| term.value(&[&point[..], next].concat())))
+            .flat_map(|(point, next)| next.iter().map(move |next| value(&[&point[..], next].concat())))
             .collect()
     }
 
@@ -89,11 +94,12 @@ impl Reasoner<'_> {
                 let Some(fall) = self.fall(inner).map(|fall| fall.modulo(modulus.clone())) else {
                     return Ok(None);
                 };
+                let value = term.reader();
                 let lost = BTreeSet::from_iter(
                     self.moves
                         .iter()
-                        .filter(|(point, _)| self.law.holds(point))
-                        .map(|(point, _)| term.value(point)),
+                        .filter(|(point, _)| (self.is_lost)(point))
+                        .map(|(point, _)| value(point)),
                 );
                 let falls = self.seen(&fall);
                 let left = BTreeSet::from_iter(
@@ -105,7 +111,9 @@ impl Reasoner<'_> {
                     Condition::among(term.clone(), left.clone()),
                 );
                 let is_whole = self.play.always(
-                    Logic::new(self.budget).formula(&before)?.iff(self.play.lost.clone()),
+                    Logic::new(self.play.words.piles, self.budget)
+                        .formula(&before)?
+                        .iff(self.play.lost.clone()),
                     self.budget,
                 )?;
                 let falls_by = Condition::among(fall, falls.clone());
@@ -188,15 +196,16 @@ impl Reasoner<'_> {
             Condition::Any(parts) if parts.len() <= MOST_CASES => parts.clone(),
             whole => whole.clone().branches(),
         };
-        let (logic, mut sentences) = (Logic::new(self.budget), Vec::new());
+        let (logic, mut sentences) = (Logic::new(self.play.words.piles, self.budget), Vec::new());
         for case in &cases {
-            let reached = self.moves.iter().filter(|(point, _)| case.holds(point)).flat_map(|(_, next)| next);
+            let applies = case.tester();
+            let reached = self.moves.iter().filter(|(point, _)| applies(point)).flat_map(|(_, next)| next);
             let reached =
                 Vec::from_iter(BTreeSet::from_iter(reached).into_iter().map(|point| (point.clone(), true)));
             let lost = self
                 .moves
                 .iter()
-                .filter(|(point, _)| self.law.holds(point))
+                .filter(|(point, _)| (self.is_lost)(point))
                 .map(|(point, _)| (point.clone(), false));
             let examples = Vec::from_iter(reached.into_iter().chain(lost));
             let Some(outcome) = fit(&self.play.words, &examples, OUTCOME_COST, self.budget)? else {
@@ -207,9 +216,10 @@ impl Reasoner<'_> {
                 before.implies(!self.play.some_move(|next| !after.at(next))),
                 after.clone().implies(!self.play.lost.clone()),
             ];
+            let results = outcome.tester();
             // To say that a move leaves the law false would be to say nothing.
             let is_mere_denial = cases.len() == 1
-                && self.moves.iter().all(|(point, _)| outcome.holds(point) != self.law.holds(point));
+                && self.moves.iter().all(|(point, _)| results(point) != (self.is_lost)(point));
             if is_mere_denial || !self.play.always(Formula::and(claims), self.budget)? {
                 return Ok(None);
             }

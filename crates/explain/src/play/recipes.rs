@@ -30,8 +30,10 @@ pub(super) struct Win {
 }
 
 impl Recipe {
-    pub(super) fn piles(&self, point: &[Int]) -> Point {
-        self.0.iter().map(|term| term.value(point)).collect()
+    /// The piles that it leaves, as a function of the point.
+    pub(super) fn reader(&self) -> impl Fn(&[Int]) -> Point + use<> {
+        let piles = Vec::from_iter(self.0.iter().map(Term::reader));
+        move |point| piles.iter().map(|pile| pile(point)).collect()
     }
 
     /// Each pile that it changes, with what is taken from it.
@@ -48,7 +50,7 @@ impl Recipe {
         self.changes().map(|(pile, taken)| taken.cost().min(self.0[pile].cost())).max().unwrap_or(0)
     }
 
-    pub(super) fn in_words(&self, printer: Printer) -> String {
+    pub(super) fn in_words(&self, printer: &Printer) -> String {
         let quoted = |term: &Term| match term {
             Term::Number(number) => number.to_string(),
             _ => format!("`{}`", printer.term(term)),
@@ -67,7 +69,10 @@ impl Recipe {
         groups.sort_by_key(|(taken, _)| is_added(taken));
         let phrases = groups.iter().map(|(taken, piles)| {
             let (names, new) = (
-                listed(piles.iter().map(|&pile| format!("`{}`", printer.names[pile])), "and"),
+                listed(
+                    piles.iter().map(|&pile| format!("`{}`", printer.term(&Term::Coordinate(pile)))),
+                    "and",
+                ),
                 &self.0[piles[0]],
             );
             let place = |joint| match (self.0.len(), piles.len()) {
@@ -144,7 +149,10 @@ fn candidates(play: &Play, amounts: &[Term], wins: &[Win], budget: &Budget) -> R
     directions.sort_by_key(|(direction, uses)| std::cmp::Reverse((uses.len(), direction.clone())));
     budget.spend((amounts.len() * wins.len() * 30) as u64)?;
     let columns = Vec::from_iter(
-        amounts.iter().map(|amount| Vec::from_iter(wins.iter().map(|win| amount.value(&win.point)))),
+        amounts
+            .iter()
+            .map(Term::reader)
+            .map(|amount| Vec::from_iter(wins.iter().map(|win| amount(&win.point)))),
     );
     let mut found = Vec::new();
     let mut offer = |recipe: Recipe, serves: &mut dyn Iterator<Item = usize>| {
@@ -183,7 +191,8 @@ fn candidates(play: &Play, amounts: &[Term], wins: &[Win], budget: &Budget) -> R
         for pair in grid(&vec![Vec::from_iter((0..choices.len()).map(Int::from)); 2]) {
             let recipe =
                 Recipe(pair.iter().map(|index| choices[index.to_usize().unwrap_or(0)].clone()).collect());
-            let serves = |index: &usize| wins[*index].moves.contains(&recipe.piles(&wins[*index].point));
+            let leaves = recipe.reader();
+            let serves = |index: &usize| wins[*index].moves.contains(&leaves(&wins[*index].point));
             offer(recipe.clone(), &mut (0..wins.len()).filter(serves));
         }
     }

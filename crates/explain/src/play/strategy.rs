@@ -97,10 +97,10 @@ impl Strategy {
 
     /// A won position, with a move left, at which it does not lead to a lost one.
     fn refute(&self, play: &Play, budget: &Budget) -> Step<Option<Point>> {
-        let logic = Logic::new(budget);
+        let logic = Logic::new(play.words.piles, budget);
         let mut wins = Vec::new();
         for Recipe(terms) in &self.recipes {
-            wins.push(logic.with(&Vec::from_iter(terms), &|piles| {
+            wins.push(logic.with(terms, |piles| {
                 let leads = |to_lost: bool| {
                     play.some_move(|next| {
                         let lost = play.lost.at(next);
@@ -109,11 +109,11 @@ impl Strategy {
                     })
                 };
                 // With memories, two moves may leave the same piles, and then both must win.
-                Ok(if play.words.coordinates > piles.len() {
+                if play.words.coordinates > piles.len() {
                     Formula::and([leads(true), !leads(false)])
                 } else {
                     leads(true)
-                })
+                }
             })?);
         }
         let cases = self.cases.iter().map(|case| logic.formula(case)).collect::<Result<Vec<_>, _>>()?;
@@ -142,10 +142,10 @@ impl Strategy {
             .filter(is_plain)
             .find(|win| win.point.windows(2).all(|pair| pair[0] != pair[1]))
             .filter(|_| !has_memories)?;
-        let applies = |index: &usize| self.cases.get(*index).is_none_or(|case| case.holds(&win.point));
+        let applies = |index: &usize| self.cases.get(*index).is_none_or(|case| case.tester()(&win.point));
         let next = (0..self.recipes.len())
             .filter(applies)
-            .map(|index| self.recipes[index].piles(&win.point))
+            .map(|index| self.recipes[index].reader()(&win.point))
             .find(|next| win.moves.contains(next))?;
         Some(format!("For example, from {} move to {}.", shown(&win.point), shown(&next)))
     }
@@ -163,7 +163,7 @@ impl Strategy {
             true => format!("From a position that is won for {}", words::player(subject.rules(), self.turn)),
             false => "From a won position".into(),
         };
-        let moves = Vec::from_iter(self.recipes.iter().map(|recipe| recipe.in_words(printer)));
+        let moves = Vec::from_iter(self.recipes.iter().map(|recipe| recipe.in_words(&printer)));
         let items = match (moves.as_slice(), self.cases.is_empty()) {
             ([], _) => return,
             ([only], _) => {
@@ -228,7 +228,7 @@ fn best_cases(
         && play.words.piles == 1
         && let Some(mut fixed) = cover(play, &[], wins, budget)?
     {
-        fixed.sort_by_key(|(recipe, _)| std::cmp::Reverse(recipe.piles(&wins[0].point)));
+        fixed.sort_by_key(|(recipe, _)| std::cmp::Reverse(recipe.reader()(&wins[0].point)));
         if play.words.coordinates == 1
             && fixed.len() <= 2 * chosen.len()
             && let Some(cases) = cases::exact(play, &fixed, wins, lost, budget)?

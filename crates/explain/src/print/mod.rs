@@ -1,9 +1,15 @@
-//! Conditions as source text, in the rule language, Python or C++.
+//! Expressions as text: in the rule language, in prose, in Python or in C++.
 
+mod code;
 mod spoken;
 
-use pilewise_proof::condition::{Condition, Family, Term};
-use pilewise_rules::{Compare, Int};
+use std::collections::BTreeMap;
+
+use pilewise_proof::condition::{Condition, Term};
+use pilewise_rules::{
+    Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Int, Logic, Piles, Rules, Set, Value,
+    Var,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Dialect {
@@ -16,229 +22,207 @@ pub(crate) enum Dialect {
 
 /// How tightly a piece of text binds, from loosest to tightest.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-pub(super) enum Binding {
+enum Binding {
+    Iff,
+    Or,
+    And,
+    Not,
+    Comparison,
+    Range,
     Xor,
     Sum,
     Product,
+    Power,
     Atom,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Printer<'a> {
-    pub dialect: Dialect,
-    /// One for each coordinate.
-    pub names: &'a [String],
-    /// A name that nothing else has.
-    pub spare: &'a str,
+type Piece = (String, Binding);
+
+#[derive(Clone)]
+pub(crate) struct Printer {
+    dialect: Dialect,
+    names: BTreeMap<Var, String>,
 }
 
-impl Printer<'_> {
+impl Printer {
+    /// For expressions of the rules, without the comments and line breaks that they were typed with.
+    pub fn of_rules(rules: &Rules) -> Self {
+        let mut names = BTreeMap::new();
+        names.extend((0..).map(Var::Param).zip(rules.params.iter().map(|param| param.name.to_string())));
+        names.extend((0..).map(Var::Memory).zip(rules.memories.iter().map(|memory| memory.name.to_string())));
+        match &rules.piles {
+            Piles::Named(piles) => {
+                names.extend((0..).map(Var::Pile).zip(piles.iter().map(ToString::to_string)))
+            }
+            Piles::Row(row) => names.extend([(Var::Row, row.to_string())]),
+        }
+        Self { dialect: Dialect::Rules, names }
+    }
+
+    /// For conditions on these coordinates. Nothing else may have the name `spare`.
+    pub fn of_coordinates(dialect: Dialect, names: &[String], spare: &str) -> Self {
+        let names = (0..).map(Var::Pile).zip(names.iter().cloned()).chain([(Var::Slot(0), spare.into())]);
+        Self { dialect, names: names.collect() }
+    }
+
+    /// With the names of `binders` in scope.
+    pub fn within(&self, binders: &[Binder]) -> Self {
+        let mut inner = self.clone();
+        let named = binders.iter().filter(|binder| !binder.name.is_empty());
+        inner.names.extend(named.map(|binder| (Var::Slot(binder.slot), binder.name.to_string())));
+        inner
+    }
+
+    pub fn name(&self, var: Var) -> &str {
+        self.names.get(&var).map_or("_", String::as_str)
+    }
+
+    pub fn text(&self, expr: &Expr) -> String {
+        self.binding(expr, Binding::Iff)
+    }
+
+    /// Marked as source text, for prose. A plain number needs no mark.
+    pub fn quoted(&self, expr: &Expr) -> String {
+        expr.as_int().map_or_else(|| format!("`{}`", self.text(expr)), ToString::to_string)
+    }
+
     pub fn condition(&self, condition: &Condition) -> String {
-        let is_cpp = self.dialect == Dialect::Cpp;
-        match condition {
-            Condition::Always(holds) if self.dialect == Dialect::Python => {
-                if *holds { "True" } else { "False" }.into()
-            }
-            Condition::Always(holds) => holds.to_string(),
-            Condition::Compare(op, left, right) => {
-                let side = |term| self.binding(term, if is_cpp { Binding::Sum } else { Binding::Xor });
-                format!("{} {} {}", side(left), sign(*op), side(right))
-            }
-            Condition::In(term, family, inside) => self.membership(term, family, *inside),
-            Condition::At(terms, points, inside) if is_cpp => {
-                let at = |point: &Vec<Int>| {
-                    Condition::All(
-                        terms
-                            .iter()
-                            .zip(point)
-                            .map(|(term, at)| term.clone().is(Compare::Eq, at.clone()))
-                            .collect(),
-                    )
-                };
-                let listed = Condition::Any(points.iter().map(at).collect());
-                format!("{}({})", if *inside { "" } else { "!" }, self.condition(&listed))
-            }
-            Condition::At(terms, points, inside) => {
-                let tuples: Vec<_> = points.iter().map(|point| format!("({})", commas(point))).collect();
-                let relation = match (tuples.as_slice(), inside) {
-                    ([only], true) => format!("== {only}"),
-                    ([only], false) => format!("!= {only}"),
-                    _ => format!("{}in {{{}}}", if *inside { "" } else { "not " }, commas(tuples)),
-                };
-                format!("({}) {relation}", self.terms(terms))
-            }
-            Condition::All(parts) => self.joined(parts, if is_cpp { " && " } else { " and " }),
-            Condition::Any(parts) => self.joined(parts, if is_cpp { " || " } else { " or " }),
-            Condition::If(parts) => {
-                self.choice(&parts[0], self.condition(&parts[1]), self.condition(&parts[2]))
-            }
-        }
-    }
-
-    fn joined(&self, parts: &[Condition], joint: &str) -> String {
-        let part = |part| match part {
-            &Condition::All(_) | &Condition::Any(_) => format!("({})", self.condition(part)),
-            _ => self.condition(part),
-        };
-        parts.iter().map(part).collect::<Vec<_>>().join(joint)
-    }
-
-    fn choice(&self, test: &Condition, then: String, otherwise: String) -> String {
-        let test = self.condition(test);
-        match self.dialect {
-            Dialect::Rules | Dialect::Prose => format!("(if {test} then {then} else {otherwise})"),
-            Dialect::Python => format!("({then} if {test} else {otherwise})"),
-            Dialect::Cpp => format!("({test} ? {then} : {otherwise})"),
-        }
-    }
-
-    fn membership(&self, term: &Term, family: &Family, inside: bool) -> String {
-        let (value, not) = (self.binding(term, Binding::Sum), if inside { "" } else { "not " });
-        let test = match (self.dialect, family) {
-            (Dialect::Rules | Dialect::Prose, _) => {
-                let set = match family {
-                    Family::Runs(runs) => format!("{{{}}}", commas(spelt(runs, ".."))),
-                    Family::Powers(base) => format!("powers({base})"),
-                    Family::Fibonacci => "fibonacci".into(),
-                };
-                return format!("{value} {not}in {set}");
-            }
-            (Dialect::Python, Family::Runs(runs)) if runs.iter().all(is_short) => {
-                return format!("{value} {not}in {{{}}}", commas(spelt(runs, "")));
-            }
-            (_, Family::Runs(runs)) => {
-                let (open, close) = if self.dialect == Dialect::Cpp { ('{', '}') } else { ('[', ']') };
-                let pairs = runs.iter().map(|(first, last)| format!("{open}{first}, {last}{close}"));
-                format!("in_runs({value}, {open}{}{close})", commas(pairs))
-            }
-            (_, Family::Powers(base)) => format!("is_power({value}, {base})"),
-            (_, Family::Fibonacci) => format!("is_fibonacci({value})"),
-        };
-        format!("{}{test}", if self.dialect == Dialect::Cpp && !inside { "!" } else { not })
+        self.text(&condition.expr())
     }
 
     pub fn term(&self, term: &Term) -> String {
-        self.binding(term, Binding::Xor)
+        self.text(&term.expr())
     }
 
-    pub(super) fn terms(&self, terms: &[Term]) -> String {
-        commas(terms.iter().map(|term| self.term(term)))
+    fn items(&self, items: &[Expr]) -> String {
+        commas(items.iter().map(|item| self.text(item)))
     }
 
     /// In brackets, unless it binds at least as tightly as `needed`.
-    pub(super) fn binding(&self, term: &Term, needed: Binding) -> String {
-        match self.bare(term) {
+    fn binding(&self, expr: &Expr, needed: Binding) -> String {
+        match self.as_code(expr).unwrap_or_else(|| self.bare(expr)) {
             (text, binds) if binds >= needed => text,
             (text, _) => format!("({text})"),
         }
     }
 
-    fn bare(&self, term: &Term) -> (String, Binding) {
-        let (is_cpp, is_python) = (self.dialect == Dialect::Cpp, self.dialect == Dialect::Python);
-        let atom = |term| self.binding(term, Binding::Atom);
-        let text = match term {
-            Term::Number(number) if number.is_negative() => return (number.to_string(), Binding::Sum),
-            Term::Number(number) => number.to_string(),
-            Term::Coordinate(index) => self.names[*index].clone(),
-            Term::Sum(parts, constant) => return (self.sum(parts, constant), Binding::Sum),
-            Term::Product(pair) if pair[0] == pair[1] && !is_cpp && !is_python => {
-                return (format!("{}^2", atom(&pair[0])), Binding::Product);
-            }
-            Term::Product(pair) => {
-                return (format!("{}*{}", atom(&pair[0]), atom(&pair[1])), Binding::Product);
-            }
-            Term::Abs(inner) => format!("{}({})", if is_cpp { "magnitude" } else { "abs" }, self.term(inner)),
-            Term::Min(terms) | Term::Max(terms) => {
-                let (name, terms) =
-                    (if matches!(term, Term::Min(_)) { "min" } else { "max" }, self.terms(terms));
-                if is_cpp { format!("std::{name}<Wide>({{{terms}}})") } else { format!("{name}({terms})") }
-            }
-            Term::Mod(inner, modulus) if is_cpp => format!("floor_mod({}, {modulus})", self.term(inner)),
-            Term::Div(inner, divisor) if is_cpp => format!("floor_div({}, {divisor})", self.term(inner)),
-            Term::Mod(inner, modulus) => return (format!("{} % {modulus}", atom(inner)), Binding::Product),
-            Term::Div(inner, divisor) => {
-                return (
-                    format!("{} {} {divisor}", atom(inner), if is_python { "//" } else { "/" }),
-                    Binding::Product,
-                );
-            }
-            Term::Xor(terms) => {
-                let joint = if is_cpp || is_python { " ^ " } else { " xor " };
-                return (terms.iter().map(atom).collect::<Vec<_>>().join(joint), Binding::Xor);
-            }
-            Term::Beatty(t, index) => return self.beatty(*t, index),
-            Term::Count(terms, wanted) if is_cpp || is_python => {
-                format!(
-                    "({})",
-                    Vec::from_iter(terms.iter().map(|term| format!("({} == {})", atom(term), atom(wanted))))
-                        .join(" + ")
-                )
-            }
-            Term::Count(terms, wanted) => {
-                format!(
-                    "(count {0} in ({1}) where {0} == {2})",
-                    self.spare,
-                    self.terms(terms),
-                    self.term(wanted)
-                )
-            }
-            Term::Lookup(values, index) if is_cpp => {
-                format!("lookup({{{}}}, {})", commas(values), self.term(index))
-            }
-            Term::Lookup(values, index) => {
-                let place = if is_python { (**index).clone() } else { (**index).clone().plus(1, 1) };
-                format!(
-                    "({}{})[{}]",
-                    commas(values),
-                    if values.len() == 1 { "," } else { "" },
-                    self.term(&place)
-                )
-            }
-            Term::If(test, pair) => self.choice(test, self.term(&pair[0]), self.term(&pair[1])),
-            Term::Lowest(_, inner) => format!("low({})", self.term(inner)),
-            Term::Highest(_, inner) => format!("top({})", self.term(inner)),
-        };
-        (text, Binding::Atom)
+    fn infix(&self, [left, right]: [&Expr; 2], sign: &str, needs: [Binding; 2]) -> String {
+        format!("{}{sign}{}", self.binding(left, needs[0]), self.binding(right, needs[1]))
     }
 
-    /// What is added comes before what is taken away.
-    fn sum(&self, parts: &[(Int, Term)], constant: &Int) -> String {
-        let multiple = |(weight, term): &(Int, Term)| match weight.abs() {
-            size if size == Int::ONE => (weight.is_negative(), self.binding(term, Binding::Product)),
-            size => (weight.is_negative(), format!("{size}*{}", self.binding(term, Binding::Atom))),
-        };
-        let mut items: Vec<_> = parts.iter().map(multiple).collect();
-        items.sort_by_key(|(is_negative, _)| *is_negative);
-        if !constant.is_zero() || items[0].0 {
-            let place = if items[0].0 { 0 } else { items.len() };
-            items.insert(place, (constant.is_negative(), constant.abs().to_string()));
-        }
-        let signed = |(index, (is_negative, text)): (usize, (bool, String))| match (index, is_negative) {
-            (0, false) => text,
-            (0, true) => format!("-{text}"),
-            (_, false) => format!(" + {text}"),
-            (_, true) => format!(" - {text}"),
-        };
-        items.into_iter().enumerate().map(signed).collect()
+    /// A chain of one operation, whose other parts are set off in brackets unless they bind as `needed`.
+    fn chain(&self, whole: &Expr, sign: &str, needed: Binding) -> String {
+        Vec::from_iter(whole.links().into_iter().map(|part| self.binding(part, needed))).join(sign)
     }
 
-    fn beatty(&self, t: u32, index: &Term) -> (String, Binding) {
-        let (k, square) = (self.binding(index, Binding::Atom), t * t + 4);
-        match self.dialect {
-            Dialect::Prose => (format!("⌊{k}·{}⌋", if t == 1 { 'φ' } else { 'α' }), Binding::Atom),
-            Dialect::Python | Dialect::Cpp => (format!("beatty({t}, {})", self.term(index)), Binding::Atom),
-            Dialect::Rules => {
-                let squared = if let Term::Abs(inner) = index { inner } else { index };
-                let root = format!("isqrt({square}*{}^2)", self.binding(squared, Binding::Atom));
-                let text = match t {
-                    1 => format!("({k} + {root}) / 2"),
-                    2 => format!("{root} / 2"),
-                    3 => format!("({root} - {k}) / 2"),
-                    _ => format!("({root} - {}*{k}) / 2", t - 2),
+    fn bare(&self, expr: &Expr) -> Piece {
+        let test = |sides, sign: &str| (self.infix(sides, sign, [Binding::Range; 2]), Binding::Comparison);
+        let atom = match &expr.kind {
+            ExprKind::Const(Value::Int(number)) if number.is_negative() => {
+                return (number.to_string(), Binding::Sum);
+            }
+            ExprKind::Const(Value::Set(set)) if matches!(**set, Set::Range(_)) => {
+                return (set.to_string(), Binding::Range);
+            }
+            ExprKind::Const(Value::Tuple(only)) if only.len() == 1 => format!("({},)", only[0]),
+            ExprKind::Const(value) => value.to_string(),
+            ExprKind::Var(var) => self.name(*var).into(),
+            ExprKind::Not(inner) => match &inner.kind {
+                ExprKind::In(member, set) => return test([member, set], " not in "),
+                _ => return (format!("not {}", self.binding(inner, Binding::Not)), Binding::Not),
+            },
+            ExprKind::Arith(op, left, right) => return self.arithmetic(expr, *op, left, right),
+            ExprKind::Compare(op, left, right) => return test([left, right], &format!(" {} ", sign(*op))),
+            ExprKind::In(member, set) => return test([member, set], " in "),
+            ExprKind::Logic(Logic::Iff, ..) => return (self.chain(expr, " iff ", Binding::Or), Binding::Iff),
+            ExprKind::Logic(Logic::Or, ..) => return (self.chain(expr, " or ", Binding::Not), Binding::Or),
+            ExprKind::Logic(Logic::And, ..) => {
+                return (self.chain(expr, " and ", Binding::Not), Binding::And);
+            }
+            ExprKind::If(test, yes, no) => {
+                format!("(if {} then {} else {})", self.text(test), self.text(yes), self.text(no))
+            }
+            ExprKind::Range { from, to, step } => {
+                let part = |lead: &str, end: Option<&Expr>| {
+                    end.map(|end| format!("{lead}{}", self.binding(end, Binding::Xor))).unwrap_or_default()
                 };
-                (text, Binding::Product)
+                let (from, to, step) =
+                    (part("", Some(from)), part("", to.as_deref()), part(" by ", step.as_deref()));
+                return (format!("{from}..{to}{step}"), Binding::Range);
             }
+            ExprKind::SetOf(members) => format!("{{{}}}", self.items(members)),
+            ExprKind::Tuple(members) => {
+                format!("({}{})", self.items(members), if members.len() == 1 { "," } else { "" })
+            }
+            ExprKind::Index(list, place) => {
+                format!("{}[{}]", self.binding(list, Binding::Atom), self.text(place))
+            }
+            ExprKind::Call(builtin, arguments) => match (builtin, arguments.as_slice()) {
+                (Builtin::Beatty, [t, index]) => {
+                    return self.beatty(t.as_int().and_then(Int::to_i64).unwrap_or(1), index);
+                }
+                (Builtin::LowestPlace, [.., inner]) => format!("low({})", self.text(inner)),
+                (Builtin::HighestPlace, [.., inner]) => format!("top({})", self.text(inner)),
+                _ => format!("{}({})", format!("{builtin:?}").to_lowercase(), self.items(arguments)),
+            },
+            ExprKind::Form(form) => self.within(&form.binders).form(form),
+            ExprKind::Query(_) => unreachable!("neither rules nor laws ask about the game"),
+        };
+        (atom, Binding::Atom)
+    }
+
+    fn arithmetic(&self, whole: &Expr, op: Arith, left: &Expr, right: &Expr) -> Piece {
+        use Binding::{Atom, Power, Product, Sum, Xor};
+        // A reader should not have to know which of `*`, `/` and `%` goes first.
+        let dividend = if matches!(left.kind, ExprKind::Arith(Arith::Mul, ..)) { Product } else { Power };
+        let (sign, needs, binds) = match op {
+            Arith::Xor => return (self.chain(whole, " xor ", Atom), Xor),
+            Arith::Sub if left.as_int().is_some_and(Int::is_zero) => {
+                return (format!("-{}", self.binding(right, Power)), Sum);
+            }
+            Arith::Add => (" + ", [Sum, Product], Sum),
+            Arith::Sub => (" - ", [Sum, Product], Sum),
+            Arith::Mul => ("*", [dividend, Power], Product),
+            Arith::Div => (" / ", [dividend, Power], Product),
+            Arith::Mod => (" % ", [Power, Power], Product),
+            Arith::Pow if right.as_int().is_some_and(|power| *power > Int::ONE) => ("^", [Atom, Atom], Power),
+            Arith::Pow => ("**", [Atom, Atom], Power),
+        };
+        (self.infix([left, right], sign, needs), binds)
+    }
+
+    fn form(&self, form: &Form) -> String {
+        let word = match &form.kind {
+            FormKind::Nth(place) => format!("nth {} of", self.binding(place, Binding::Atom)),
+            kind => format!("{kind:?}").to_lowercase(),
+        };
+        let body =
+            if form.yields_names() { String::new() } else { format!("{} for ", self.text(&form.body)) };
+        let binder = |binder: &Binder| {
+            format!(
+                "{} in {}",
+                self.name(Var::Slot(binder.slot)),
+                self.binding(&binder.domain, Binding::Range)
+            )
+        };
+        let filter = form.filter.as_ref().map(|filter| format!(" where {}", self.text(filter)));
+        format!("({word} {body}{}{})", commas(form.binders.iter().map(binder)), filter.unwrap_or_default())
+    }
+
+    fn beatty(&self, t: i64, index: &Expr) -> Piece {
+        let k = self.binding(index, Binding::Atom);
+        if self.dialect == Dialect::Prose {
+            return (format!("⌊{k}·{}⌋", if t == 1 { 'φ' } else { 'α' }), Binding::Atom);
         }
+        let squared = if let ExprKind::Call(Builtin::Abs, inner) = &index.kind { &inner[0] } else { index };
+        let root = format!("isqrt({}*{}^2)", t * t + 4, self.binding(squared, Binding::Atom));
+        let text = match t {
+            1 => format!("({k} + {root}) / 2"),
+            2 => format!("{root} / 2"),
+            3 => format!("({root} - {k}) / 2"),
+            _ => format!("({root} - {}*{k}) / 2", t - 2),
+        };
+        (text, Binding::Product)
     }
 }
 
@@ -255,21 +239,4 @@ pub(crate) fn sign(op: Compare) -> &'static str {
 
 pub(crate) fn commas<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-fn is_short((first, last): &(Int, Int)) -> bool {
-    last - first <= Int::new(2)
-}
-
-/// The members of short runs, and the ends of long ones with `joint` between them.
-pub(super) fn spelt(runs: &[(Int, Int)], joint: &str) -> Vec<String> {
-    let items = |run: &(Int, Int)| match is_short(run) {
-        true => (0..3)
-            .map(|step| &run.0 + step)
-            .filter(|member| *member <= run.1)
-            .map(|member| member.to_string())
-            .collect(),
-        false => vec![format!("{}{joint}{}", run.0, run.1)],
-    };
-    runs.iter().flat_map(items).collect()
 }

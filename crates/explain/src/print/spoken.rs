@@ -1,16 +1,24 @@
 //! Conditions as clauses of a sentence.
 
 use pilewise_automata::Numeration;
-use pilewise_rules::{Compare, Int, join_touching};
+use pilewise_rules::{Compare, Int, Var, join_touching};
 
-use super::{Printer, commas, spelt};
+use super::{Printer, commas};
 use pilewise_proof::condition::{Condition, Family, Term};
 use pilewise_solve::words::listed;
 
 /// A comparison with a remainder is spelt out up to this modulus.
 const FEW_REMAINDERS: Int = Int::new(100);
 
-impl Printer<'_> {
+/// The members of short runs, and the ends of long ones.
+fn spelt(runs: &[(Int, Int)]) -> Vec<String> {
+    let item = |(first, last): (Int, Int)| {
+        if first == last { first.to_string() } else { format!("{first} to {last}") }
+    };
+    Family::spelt(runs).into_iter().map(item).collect()
+}
+
+impl Printer {
     /// Such as "`n % 5` is 0 or 2".
     pub fn clause(&self, condition: &Condition) -> String {
         let not = |inside: &bool| if *inside { "" } else { "not " };
@@ -50,14 +58,10 @@ impl Printer<'_> {
             }
             Condition::In(term, family, inside) => {
                 let what = match family {
-                    Family::Runs(runs) if !inside && spelt(runs, "").len() > 1 => {
-                        return format!(
-                            "{} is none of {}",
-                            self.noun(term),
-                            listed(spelt(runs, " to "), "and")
-                        );
+                    Family::Runs(runs) if !inside && spelt(runs).len() > 1 => {
+                        return format!("{} is none of {}", self.noun(term), listed(spelt(runs), "and"));
                     }
-                    Family::Runs(runs) => listed(spelt(runs, " to "), "or"),
+                    Family::Runs(runs) => listed(spelt(runs), "or"),
                     Family::Powers(base) => format!("a power of {base}"),
                     Family::Fibonacci => "a Fibonacci number".into(),
                 };
@@ -65,7 +69,12 @@ impl Printer<'_> {
             }
             Condition::At(terms, points, inside) => {
                 let points = points.iter().map(|point| format!("`({})`", commas(point)));
-                format!("`({})` is {}{}", self.terms(terms), not(inside), listed(points, "or"))
+                format!(
+                    "`({})` is {}{}",
+                    commas(terms.iter().map(|term| self.term(term))),
+                    not(inside),
+                    listed(points, "or")
+                )
             }
             Condition::All(parts) => self.clauses(parts, "and"),
             Condition::Any(parts) => self.clauses(parts, "or"),
@@ -93,7 +102,8 @@ impl Printer<'_> {
 
     fn noun(&self, term: &Term) -> String {
         let size = |terms: &[Term], of_two, of_more| if terms.len() == 2 { of_two } else { of_more };
-        let are_piles = |terms: &[Term]| *terms == Term::coordinates(self.names.len());
+        let coordinates = self.names.keys().filter(|var| matches!(var, Var::Pile(_))).count();
+        let are_piles = |terms: &[Term]| *terms == Term::coordinates(coordinates);
         match term {
             Term::Min(terms) if are_piles(terms) => {
                 format!("the {} pile", size(terms, "smaller", "smallest"))
@@ -110,7 +120,7 @@ impl Printer<'_> {
     pub fn members(numbers: impl IntoIterator<Item = Int>) -> String {
         let mut runs: Vec<_> = numbers.into_iter().map(|number| (number.clone(), number)).collect();
         join_touching(&mut runs);
-        listed(spelt(&runs, " to "), "or")
+        listed(spelt(&runs), "or")
     }
 
     /// A sentence for each sign in `terms` that the rule language lacks.

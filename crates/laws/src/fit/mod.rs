@@ -72,7 +72,7 @@ pub fn describe(
     for _ in 0..MOST_ROUNDS {
         let Some(condition) = fit(words, &examples, bound, budget)? else { break };
         let Some(point) = refute(&condition)? else { return Ok(Some(condition)) };
-        let label = !condition.holds(&point);
+        let label = !condition.tester()(&point);
         examples.push((point, label));
     }
     Ok(periodic)
@@ -111,7 +111,10 @@ pub fn side(points: usize, dimensions: usize) -> usize {
 
 /// Drops each part that the examples don't call for.
 fn pruned(mut condition: Condition, examples: &[Example]) -> Condition {
-    let fits = |shorter: &Condition| examples.iter().all(|(point, label)| shorter.holds(point) == *label);
+    let fits = |shorter: &Condition| {
+        let holds = shorter.tester();
+        examples.iter().all(|(point, label)| holds(point) == *label)
+    };
     while let Some(shorter) = with_one_part_less(&condition).into_iter().find(fits) {
         condition = shorter;
     }

@@ -34,7 +34,8 @@ impl<'a> Pool<'a> {
         let count = examples.len();
         let column = |term: &Term| {
             budget.spend((8 * term.cost() * count) as u64)?;
-            Ok(Vec::from_iter(examples.iter().map(|(point, _)| term.value(point))))
+            let value = term.reader();
+            Ok(Vec::from_iter(examples.iter().map(|(point, _)| value(point))))
         };
         let mut tests = Vec::new();
         let largest_size = if words.coordinates == 1 { 40 } else { 8 };
@@ -66,7 +67,8 @@ impl<'a> Pool<'a> {
         }
         for condition in words.special_tests() {
             budget.spend(30 * count as u64)?;
-            let passed = bits(count, |index| condition.holds(&examples[index].0));
+            let holds = condition.tester();
+            let passed = bits(count, |index| holds(&examples[index].0));
             tests.push((condition, passed));
         }
         let (terms, largest_modulus) = words.remainders();

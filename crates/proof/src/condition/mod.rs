@@ -1,10 +1,13 @@
-//! The small language in which laws are stated: conditions on numbered coordinates.
+//! The normal form in which laws are built and weighed: conditions on numbered coordinates.
+//!
+//! Each stands for an expression of the language, which is what is evaluated, proved and printed.
 
-mod decide;
+mod expression;
+mod logic;
 mod periodic;
 mod term;
 
-pub use decide::{Logic, counterexample};
+pub use logic::Logic;
 pub use periodic::periodic;
 use pilewise_rules::{Compare, Int, join_touching};
 pub use term::Term;
@@ -28,26 +31,6 @@ pub enum Family {
     Runs(Vec<(Int, Int)>),
     Powers(u32),
     Fibonacci,
-}
-
-impl Family {
-    fn contains(&self, number: &Int) -> bool {
-        let (mut low, mut high) = (Int::ONE, Int::new(2));
-        match self {
-            Self::Runs(runs) => return runs.iter().any(|(first, last)| first <= number && number <= last),
-            Self::Powers(base) => {
-                while low < *number {
-                    low = low * i64::from(*base);
-                }
-            }
-            Self::Fibonacci => {
-                while low < *number {
-                    (high, low) = (low + &high, high);
-                }
-            }
-        }
-        low == *number
-    }
 }
 
 impl Condition {
@@ -119,20 +102,6 @@ impl Condition {
         vec![test.clone().and(then), (!test).and(otherwise)]
     }
 
-    pub fn holds(&self, point: &[Int]) -> bool {
-        match self {
-            Self::Always(holds) => *holds,
-            Self::Compare(op, left, right) => op.holds(left.value(point).cmp(&right.value(point))),
-            Self::In(term, family, inside) => family.contains(&term.value(point)) == *inside,
-            Self::At(terms, points, inside) => {
-                points.contains(&terms.iter().map(|term| term.value(point)).collect()) == *inside
-            }
-            Self::All(parts) => parts.iter().all(|part| part.holds(point)),
-            Self::Any(parts) => parts.iter().any(|part| part.holds(point)),
-            Self::If(parts) => parts[if parts[0].holds(point) { 1 } else { 2 }].holds(point),
-        }
-    }
-
     /// Calls `visit` on this condition and on each one that it joins.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Self)) {
         visit(self);
@@ -183,7 +152,9 @@ impl std::ops::Not for Condition {
         match self {
             Self::Always(holds) => Self::Always(!holds),
             Self::Compare(Eq, parity, Term::Number(bit))
-                if parity.most() == Some(Int::ONE) && (Int::ZERO..=Int::ONE).contains(&bit) =>
+                if !matches!(parity, Term::Number(_))
+                    && parity.most() == Some(Int::ONE)
+                    && (Int::ZERO..=Int::ONE).contains(&bit) =>
             {
                 parity.is(Eq, Int::ONE - bit)
             }

@@ -5,7 +5,7 @@ use pilewise_rules::{Compare, Int};
 
 use super::Condition;
 
-/// The operands of `Xor`, `Beatty`, `Lookup`, `Lowest` and `Highest` must never be negative.
+/// It means what [`Term::expr`] does.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Term {
     Number(Int),
@@ -92,55 +92,9 @@ impl Term {
         Condition::Compare(op, self, other.into())
     }
 
-    pub fn value(&self, point: &[Int]) -> Int {
-        let of = |term: &Self| term.value(point);
-        match self {
-            Self::Number(number) => number.clone(),
-            Self::Coordinate(index) => point[*index].clone(),
-            Self::Sum(parts, constant) => {
-                parts.iter().fold(constant.clone(), |sum, (weight, term)| of(term) * weight + sum)
-            }
-            Self::Product(factors) => of(&factors[0]) * of(&factors[1]),
-            Self::Abs(term) => of(term).abs(),
-            Self::Min(terms) => terms.iter().map(of).min().unwrap_or_default(),
-            Self::Max(terms) => terms.iter().map(of).max().unwrap_or_default(),
-            Self::Mod(term, modulus) => of(term).mod_floor(modulus),
-            Self::Div(term, divisor) => of(term).div_floor(divisor),
-            Self::Xor(terms) => terms.iter().fold(Int::ZERO, |xor, term| &xor ^ &of(term)),
-            Self::Beatty(t, term) => {
-                let (t, k) = (i64::from(*t), of(term));
-                ((&k * &k * (t * t + 4)).isqrt() + k * (2 - t)).div_floor(&Int::new(2))
-            }
-            Self::Count(terms, wanted) => {
-                let wanted = of(wanted);
-                terms.iter().filter(|term| of(term) == wanted).count().into()
-            }
-            Self::Lookup(values, index) => {
-                of(index).to_usize().and_then(|index| values.get(index)).cloned().unwrap_or_default()
-            }
-            Self::If(test, branches) => of(&branches[usize::from(!test.holds(point))]),
-            Self::Lowest(numeration, term) | Self::Highest(numeration, term) => {
-                let digits = numeration.digits(of(term).to_big().magnitude());
-                let mut used = digits.iter().zip(numeration.places()).filter(|(digit, _)| **digit > 0);
-                let found = if matches!(self, Self::Lowest(..)) { used.next() } else { used.last() };
-                found.map_or(Int::ZERO, |(_, place)| num_bigint::BigInt::from(place).into())
-            }
-        }
-    }
-
     /// A bound, where it plainly runs from 0 to no more than that.
     pub fn most(&self) -> Option<Int> {
-        match self {
-            Self::Mod(_, modulus) => Some(modulus - 1),
-            Self::Div(term, divisor) => Some(term.most()?.div_floor(divisor)),
-            Self::Lookup(values, _) if !values.iter().any(Int::is_negative) => values.iter().max().cloned(),
-            Self::If(_, branches) => Some(branches[0].most()?.max(branches[1].most()?)),
-            Self::Xor(terms) => {
-                let bits = terms.iter().try_fold(0, |bits, term| Some(term.most()?.bits().max(bits)))?;
-                Some(Int::new(2).pow(u32::try_from(bits).ok()?) - 1)
-            }
-            _ => None,
-        }
+        self.expr().ceiling()
     }
 
     fn operands(&self) -> Vec<&Self> {

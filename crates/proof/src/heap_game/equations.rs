@@ -30,17 +30,6 @@ fn number(constant: Int) -> Linear {
     Linear { constant, terms: Vec::new() }
 }
 
-fn is_same(a: &Expr, b: &Expr) -> bool {
-    match (&a.kind, &b.kind) {
-        (ExprKind::Const(a), ExprKind::Const(b)) => a.as_int().is_some() && a == b,
-        (ExprKind::Var(a), ExprKind::Var(b)) => a == b,
-        (ExprKind::Arith(op, a, b), ExprKind::Arith(other, c, d)) => {
-            op == other && is_same(a, c) && is_same(b, d)
-        }
-        _ => false,
-    }
-}
-
 impl Equations {
     pub fn new(free_slot: usize) -> Self {
         let (solved, atoms, heaps) = Default::default();
@@ -116,7 +105,7 @@ impl Equations {
         if expr.ty != Type::Number || self.has_unknown(expr) {
             return None;
         }
-        let place = self.atoms.iter().position(|atom| is_same(atom, expr)).unwrap_or(self.atoms.len());
+        let place = self.atoms.iter().position(|atom| atom.is_same(expr)).unwrap_or(self.atoms.len());
         if place == self.atoms.len() {
             self.atoms.push(expr.clone());
         }

@@ -6,6 +6,7 @@
 //! only once every hazard is shown to be impossible.
 
 mod choices;
+mod digits;
 mod members;
 mod numbers;
 mod truths;

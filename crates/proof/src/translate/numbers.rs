@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::{Signed, Zero};
 use pilewise_automata::{Formula, Linear};
-use pilewise_rules::{Arith, Builtin, Expr, ExprKind, Form, FormKind, Value, Var};
+use pilewise_rules::{Arith, Builtin, Expr, ExprKind, Form, FormKind, Type, Value, Var};
 
 use super::{Bound, Clause, Translator};
 use crate::{Obstacle, Result};
@@ -22,6 +22,14 @@ impl Translator<'_> {
                 Some(Bound::Value(Value::Int(number))) => Ok(number.to_big().into()),
                 _ => Err(not_linear()),
             },
+            ExprKind::Arith(Arith::Xor, left, right) if let Some([a, b]) = small_ceilings([left, right]) => {
+                let (left, right) = (self.number(left)?, self.number(right)?);
+                self.introduce(|_, xor| {
+                    let case =
+                        |x: i64, y: i64| Formula::and([left.equals(x), right.equals(y), xor.equals(x ^ y)]);
+                    Ok(Formula::or((0..=a).flat_map(|x| (0..=b).map(move |y| case(x, y)))))
+                })
+            }
             ExprKind::Arith(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 self.arithmetic(*op, left, right)?.ok_or_else(not_linear)
@@ -64,6 +72,20 @@ impl Translator<'_> {
                 let inner = self.number(&arguments[0])?;
                 self.either(inner.at_least(0), |_| Ok(inner.clone()), |_| Ok(-inner.clone()))
             }
+            ExprKind::Call(builtin @ (Builtin::Min | Builtin::Max), arguments)
+                if !arguments.is_empty() && arguments.iter().all(|argument| argument.ty == Type::Number) =>
+            {
+                let terms = self.flattened(arguments)?;
+                let sign = if *builtin == Builtin::Min { 1 } else { -1 };
+                self.introduce(|_, best| {
+                    let beats_all = |own: &Linear| {
+                        let beats =
+                            terms.iter().map(|other| ((own.clone() - other.clone()) * sign).at_most(0));
+                        Formula::and(beats.chain([best.equals(own.clone())]))
+                    };
+                    Ok(Formula::or(terms.iter().map(beats_all)))
+                })
+            }
             ExprKind::Call(builtin @ (Builtin::Min | Builtin::Max), arguments) => {
                 self.extreme(*builtin == Builtin::Max, |this, member| this.member_of_any(member, arguments))
             }
@@ -74,6 +96,9 @@ impl Translator<'_> {
                 }
                 _ => Ok(self.items(&arguments[0])?.len().into()),
             },
+            ExprKind::Call(builtin, arguments) => {
+                self.by_digits(*builtin, arguments)?.ok_or(Obstacle::NotLinear(expr.span))
+            }
             ExprKind::Form(form) => match form.kind {
                 FormKind::Count => self.total(form, false),
                 FormKind::Sum => self.total(form, true),
@@ -122,7 +147,7 @@ impl Translator<'_> {
         self.hazard(Formula::TRUE).map(|()| 0.into())
     }
 
-    fn either(
+    pub(super) fn either(
         &mut self,
         condition: Formula,
         yes: impl FnOnce(&mut Self) -> Result<Linear>,
@@ -170,6 +195,14 @@ impl Translator<'_> {
         })?;
         Ok(terms.into_iter().fold(Linear::default(), |sum, term| sum + term))
     }
+}
+
+/// A xor of numbers below this is spelt out case by case, which any numeration can read.
+const SPELT_OUT_XOR: i64 = 16;
+
+fn small_ceilings([left, right]: [&Expr; 2]) -> Option<[i64; 2]> {
+    let small = |side: &Expr| side.ceiling()?.to_i64().filter(|most| *most < SPELT_OUT_XOR);
+    Some([small(left)?, small(right)?])
 }
 
 /// Division rounds down, so a remainder has the divisor's sign and a smaller magnitude.

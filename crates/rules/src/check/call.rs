@@ -58,6 +58,7 @@ impl Checker<'_> {
                 _ => Ty::Number,
             },
             Builtin::Abs | Builtin::Isqrt | Builtin::Popcount | Builtin::Size => Ty::Number,
+            Builtin::Beatty | Builtin::LowestPlace | Builtin::HighestPlace => Ty::Number,
             Builtin::Digits => Ty::list(Ty::Number),
             Builtin::Powers | Builtin::Multiples | Builtin::Divisors => Ty::set(Ty::Number),
             Builtin::Tuples | Builtin::Multisets | Builtin::Partitions => Ty::set(Ty::list(member)),

@@ -54,6 +54,13 @@ impl Evaluator<'_> {
                 self.tuples(length, members, "multisets", Set::Multisets)?
             }
             (Builtin::Partitions, [total]) => Set::Partitions(self.length(total, "partitions")?).into(),
+            (Builtin::Beatty, [t, k]) => beatty(&self.number(t)?, &self.number(k)?.max(Int::ZERO)).into(),
+            (Builtin::LowestPlace | Builtin::HighestPlace, [a, b, number]) => {
+                let mut used = used_places(&self.number(a)?, &self.number(b)?, self.number(number)?);
+                if builtin == Builtin::HighestPlace { used.next() } else { used.last() }
+                    .unwrap_or_default()
+                    .into()
+            }
             _ => return Err(Diagnostic::new("this function takes another number of arguments").into()),
         })
     }
@@ -140,4 +147,22 @@ impl Evaluator<'_> {
             other => Err(expected("a number", other, span)),
         }
     }
+}
+
+fn beatty(t: &Int, k: &Int) -> Int {
+    ((k * k * (t * t + 4)).isqrt() + k * 2 - k * t).div_floor(&Int::new(2))
+}
+
+/// The places with a digit other than 0, from the greatest down.
+fn used_places(a: &Int, b: &Int, mut rest: Int) -> impl Iterator<Item = Int> + use<> {
+    let second = a + i64::from(!b.is_zero());
+    let pairs = std::iter::successors(Some((Int::ONE, second)), |(low, high)| {
+        Some((high.clone(), high * a + low * b))
+    });
+    let places: Vec<Int> = pairs.map(|(place, _)| place).take_while(|place| *place <= rest).collect();
+    places.into_iter().rev().filter(move |place| {
+        let (digit, left) = rest.div_mod(place).unwrap_or_default();
+        rest = left;
+        digit.is_positive()
+    })
 }
