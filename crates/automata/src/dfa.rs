@@ -1,6 +1,6 @@
 //! The canonical automaton of a set of tuples of natural numbers.
 
-use std::collections::VecDeque;
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use num_bigint::BigUint;
 use pilewise_budget::Budget;
@@ -48,6 +48,21 @@ impl Dfa {
             budget,
         )?;
         Self::of_greedy_words(alphabet, table, budget)
+    }
+
+    /// Just these tuples.
+    pub fn of_tuples(alphabet: Alphabet, tuples: &[Vec<BigUint>], budget: &Budget) -> Result<Self, Failure> {
+        const REJECTED: State = State::MAX;
+        let (mut children, mut ends) = (HashMap::<(State, usize), State>::new(), HashSet::new());
+        for tuple in tuples {
+            budget.spend(500)?;
+            ends.insert(alphabet.word(tuple).into_iter().fold(0, |state, letter| {
+                let unused = children.len() as State + 1;
+                *children.entry((state, letter)).or_insert(unused)
+            }));
+        }
+        let step = |state, letter| children.get(&(state, letter)).copied().unwrap_or(REJECTED);
+        Self::from_steps(alphabet, step, |state| ends.contains(&state), budget)
     }
 
     fn of_greedy_words(alphabet: Alphabet, table: Table, budget: &Budget) -> Result<Self, Failure> {

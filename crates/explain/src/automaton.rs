@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use pilewise_automata::{Dfa, State};
+use pilewise_solve::words::{counted, listed};
 
 use super::page::{Node, Section};
 use super::subject::Subject;
 use crate::print::commas;
-use pilewise_solve::words::{counted, listed};
 
 /// A picture with more arrows or longer labels than this helps nobody.
 const MOST_ARROWS: usize = 60;

@@ -1,22 +1,21 @@
 //! With no law: what was computed, and any pattern in it, marked as a conjecture.
 
-use pilewise_automata::{Formula, Linear, Numeration, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{LinearGame, counterexample, needed_numeration};
+use pilewise_laws::fit::{Reach, Vocabulary, describe, grid, side};
+use pilewise_laws::{apparent_stretches, least_sample_side};
+use pilewise_proof::condition::{Condition, Logic};
+use pilewise_proof::{Claim, Point, needed_numeration};
 use pilewise_rules::{Basis, Fault, Int, Measure, Outcome, Result};
+use pilewise_solve::Method;
+use pilewise_solve::planner::Planner;
+use pilewise_solve::words::{capitalised, listed};
 
+use super::editorial::Draws;
 use super::export::Model;
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
 use super::{Explanation, Step, allowance, editorial, once, optional, small_cases};
 use crate::print::Dialect;
-use pilewise_laws::apparent_period;
-use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
-use pilewise_proof::condition::{Condition, Logic};
-use pilewise_solve::Method;
-use pilewise_solve::engines::once::SubsetSum;
-use pilewise_solve::planner::Planner;
-use pilewise_solve::words::{capitalised, listed};
 
 const TABLE_WORK: u64 = 150_000_000;
 const MOST_POSITIONS: usize = 1 << 15;
@@ -105,13 +104,14 @@ impl Solved {
         }
         let words = Vocabulary { piles, coordinates: piles, ..Vocabulary::default() };
         let sample = grid(&vec![words.axis(0, side(1000, piles).min(self.side)); piles]);
-        let refute = |condition: &Condition| {
+        let check = |condition: &Condition| {
             budget.spend((10 * condition.cost() * self.points.len()) as u64)?;
             let holds = condition.tester();
-            Ok(self.points.iter().find(|point| holds(point) != self.is_lost(point)).cloned())
+            let flaw = self.points.iter().find(|point| holds(point) != self.is_lost(point));
+            Ok(flaw.cloned().map_or_else(|| Ok(condition.clone()), Err))
         };
         let reach = Reach { heaps: self.side, periodic_cost: 60, cost: 30 };
-        optional(describe(&words, sample, |piles| self.is_lost(piles), refute, reach, budget))
+        optional(describe(&words, sample, |piles| self.is_lost(piles), check, reach, budget))
     }
 }
 
@@ -136,13 +136,12 @@ pub(super) fn outcomes(
     let solved = Solved::new(subject, planner, &allowance(budget, TABLE_WORK))?.ok_or_else(unknown)?;
     let pattern = solved.pattern(piles, &allowance(budget, TABLE_WORK))?;
     let pattern = pattern.filter(|pattern| subject.can_state(pattern, budget));
-    let is_proved = match pattern.as_ref().filter(|_| method != Method::Search) {
-        Some(pattern) => {
-            optional(holds_beyond(subject, pattern, solved.side, &allowance(budget, TABLE_WORK)).map(Some))?
-                == Some(true)
-        }
-        None => false,
+    let theorem = match pattern.as_ref().filter(|_| method != Method::Search) {
+        Some(pattern) => optional(in_finite_play(pattern, piles, planner, &allowance(budget, TABLE_WORK)))?,
+        None => None,
     };
+    let is_proved = theorem.is_some();
+    let pattern = pattern.filter(|_| is_proved || solved.side as f64 >= least_sample_side(&subject.core));
     let mut claim = Section::new(if is_proved { "The law" } else { "A conjecture" });
     if let Some(pattern) = &pattern {
         let text = Some(subject.printer(Dialect::Rules).condition(pattern));
@@ -151,9 +150,9 @@ pub(super) fn outcomes(
             explanation.conjecture = text.clone();
             explanation.model = Err("the pattern is only a conjecture; --guess accepts it".into());
         }
-        editorial::state(&mut claim, subject, &capitalised(&subject.mover()), pattern);
+        editorial::state(&mut claim, subject, pattern, Draws::Possible);
         if is_proved || guess {
-            explanation.basis = if is_proved { Basis::Proved } else { Basis::Conjectured };
+            explanation.basis = theorem.map_or(Basis::Conjectured, |theorem| theorem.basis().into());
             (explanation.formula, explanation.model) = (text, Ok(Model::formula(subject, pattern)));
         }
     }
@@ -161,7 +160,7 @@ pub(super) fn outcomes(
     let mut work = Section::new(if is_proved { "Why it is true" } else { "What was computed" });
     if is_proved {
         work.say(format!(
-            "{} With a larger pile the game is over at once, and the rules give the result.",
+            "Play goes on at only finitely many positions, and each of those was solved. At all others the rules give the result. {}",
             solved.summary(subject)
         ));
         explanation.smt = Err("the proof is by solving each position".into());
@@ -174,28 +173,35 @@ pub(super) fn outcomes(
     Ok(())
 }
 
-/// Whether play is over at every position with a pile of `side` or more, with the result that `pattern` gives.
-fn holds_beyond(subject: &Subject, pattern: &Condition, side: usize, budget: &Budget) -> Step<bool> {
-    let piles = subject.piles().len();
-    if subject.layout.coordinates() > piles {
-        return Ok(false);
-    }
-    let game = LinearGame::new(&subject.core, piles, budget)?;
-    let agrees = Logic::new(piles, budget).formula(pattern)?.iff(game.lost_at_rest());
-    let is_large = Formula::or((0..piles).map(|pile| Linear::from(Var(pile)).at_least(side)));
-    let claim = is_large.implies(Formula::and([game.at_rest(), !Formula::or(game.hazards), agrees]));
-    let numeration = needed_numeration([&claim])?.unwrap_or(Numeration::BINARY);
-    Ok(counterexample(claim, piles, numeration, budget)?.is_none())
+/// `pattern` as a theorem, if play goes on at only a few positions and it is right for all.
+fn in_finite_play(
+    pattern: &Condition,
+    piles: usize,
+    planner: &mut Planner,
+    budget: &Budget,
+) -> Step<Option<Claim<Condition>>> {
+    let numeration = needed_numeration([&Logic::new(piles, budget).formula(pattern)?])?;
+    let Some(openings) = planner.finite_play(piles, numeration, budget)? else { return Ok(None) };
+    Ok(openings.stated_as(pattern, budget)?.ok())
 }
 
 fn strategy(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Result<Section> {
     let (mut section, rules) = (Section::new("The strategy"), subject.rules());
-    section.say("From a won position, move to a lost one; `pilewise solve` finds such a move.");
+    section.say(format!(
+        "From a won position{}, move to a lost one{}; `pilewise solve` lists the moves to lost positions.",
+        subject.where_play_goes_on(),
+        if subject.core.always_shrinks() {
+            ""
+        } else {
+            " (if play can go in circles, to one with a smaller `length`)"
+        }
+    ));
     if rules.is_one_pile() && rules.has_grundy_values() && rules.check_several_heaps().is_ok() {
         let (heaps, mut values) = (Vec::from_iter(0..small_cases::ROW as i64), [0; small_cases::ROW]);
         let found = planner.column(Measure::Grundy, &[&heaps], subject.starter, &mut values, budget);
         if optional(found.map(Some).map_err(Into::into))?.is_some() {
-            section.say("With several heaps, a position is lost exactly when the xor of their Grundy values is 0. The first are:");
+            let proviso = if subject.core.always_shrinks() { "" } else { " from which play must end" };
+            section.say(format!("With several heaps{proviso}, a position is lost exactly when the xor of their Grundy values is 0. The first are:"));
             section.table(vec![row("heap", heaps), row("value", values)]);
         }
     }
@@ -206,31 +212,31 @@ fn strategy(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Result
 pub(super) fn best_values(
     explanation: &mut Explanation,
     subject: &Subject,
-    subset_sum: Option<&SubsetSum>,
+
     planner: &mut Planner,
     budget: &Budget,
 ) -> Result<()> {
-    let share = allowance(budget, TABLE_WORK);
+    let (share, subset_sum) = (allowance(budget, TABLE_WORK), planner.subset_sum().cloned());
     let mut best = |piles: &[Int]| Ok(planner.best(&subject.opening(piles, &share)?, &share)?.value);
     let small = within_limits(small_cases::best_values(subject, &mut best))?;
     explanation.sections.extend(small.clone());
     if let Some(game) = subset_sum {
-        return once::write(explanation, subject, game, budget);
+        return once::write(explanation, subject, &game, budget);
     }
     small.ok_or_else(|| Fault::Unknown("even small positions could not be solved".into()))?;
     let (mut section, mut conjecture) = (Section::new("What was computed"), Section::new("A conjecture"));
     section.say("No formula is known for such rules. `pilewise solve` gives the best value of a position, and a line of play that reaches it.");
-    if subject.piles().len() == 1 {
+    if subject.piles().len() == 1 && least_sample_side(&subject.core) <= 1000.0 {
         let values = (0..=1000)
             .map(|heap| Ok(best(&[Int::new(heap)])?.and_then(|value| value.to_i64())))
             .collect::<Result<Option<Vec<_>>>>();
         let values = within_limits(values)?.flatten().unwrap_or_default();
-        let steps = Vec::from_iter(values.windows(2).map(|pair| pair[1].wrapping_sub(pair[0])));
-        if let Some((start, period)) =
-            Some(&steps).filter(|steps| !steps.is_empty()).and_then(|steps| apparent_period(steps))
+        if let Some(tail) = apparent_stretches(&values)
+            .and_then(|mut stretches| stretches.pop())
+            .filter(|tail| tail.from <= 500)
         {
-            let change = Int::new(values[start + period]) - Int::new(values[start]);
-            let how = if change.is_zero() {
+            let (start, period, change) = (tail.from, tail.period(), tail.rise);
+            let how = if change == 0 {
                 "equals that at".into()
             } else {
                 format!("differs by {change} from that at")

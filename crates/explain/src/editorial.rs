@@ -2,18 +2,19 @@
 
 use pilewise_budget::Budget;
 use pilewise_heaps::Interval;
-use pilewise_rules::{Basis, Int, Last, Outcome, Result};
+use pilewise_proof::condition::{Condition, Term};
+use pilewise_proof::values::Pattern;
+use pilewise_rules::{Basis, Int, Last, Measure, Outcome, Result};
+use pilewise_solve::words::{self, capitalised, listed};
 
 use super::export::{Model, smt};
 use super::finding::{Finding, Ground};
-use super::heaps::Values;
+use super::heaps::Heaps;
 use super::page::Section;
-use super::play::{Analysis, ranks, why_lost_stays_lost};
+use super::play::{self, Analysis, ranks, why_lost_stays_lost};
 use super::subject::Subject;
 use super::{Explanation, allowance, automaton, optional, small_cases};
 use crate::print::{Dialect, Printer};
-use pilewise_proof::condition::{Condition, Term};
-use pilewise_solve::words::{self, capitalised, listed};
 
 /// What each part of the analysis may spend: a fraction of a second.
 const PART_WORK: u64 = 100_000_000;
@@ -25,24 +26,21 @@ pub(super) fn write(
     finding: &Finding,
     budget: &Budget,
 ) -> Result<()> {
-    let (formula, basis) = match &finding.ground {
-        Ground::Law(law, _) => (finding.formula(), law.basis()),
-        _ => (finding.formula(), Basis::Proved),
-    };
+    let (formula, basis) = (finding.formula(), finding.basis());
     explanation.basis = basis;
     explanation.formula = formula.map(|condition| subject.printer(Dialect::Rules).condition(condition));
     explanation.model = match (formula, &finding.ground) {
         (Some(condition), _) => Ok(Model::formula(subject, condition)),
-        (None, Ground::Law(_, lost)) => Ok(Model::automaton(subject, lost)),
+        (None, Ground::Law(_, openings)) => Ok(Model::automaton(subject, &openings.lost)),
         _ => Err("the formula would be too long".into()),
     };
     let analysis = optional(Analysis::new(subject, finding, PART_WORK, budget))?;
     if basis == Basis::Proved {
-        let text = analysis.as_ref().zip(formula).and_then(|(analysis, formula)| smt(analysis, formula));
+        let text =
+            analysis.as_ref().zip(formula).and_then(|(analysis, formula)| smt(subject, analysis, formula));
         explanation.smt = text.ok_or_else(|| "it needs linear moves and a linear formula for every position; --certificate has no such need".into());
     }
-    let mut outcome =
-        |piles: &[Int]| Ok(if finding.is_lost(piles) == Some(true) { Outcome::Lose } else { Outcome::Win });
+    let mut outcome = |piles: &[Int]| Ok(Outcome::of_loss(finding.is_lost(piles)));
     let goal = finding.words.goals.first().map(|(_, goal)| goal);
     explanation
         .sections
@@ -61,26 +59,36 @@ fn law(subject: &Subject, finding: &Finding, basis: Basis) -> Section {
     }
     let mover = capitalised(&subject.mover());
     match (finding.formula(), &finding.ground) {
-        (Some(condition), _) => state(&mut section, subject, &mover, condition),
-        (None, Ground::Law(_, lost)) => automaton::describe(&mut section, subject, lost),
-        (None, Ground::Values(_)) => section.say(format!("{mover} wins or loses by the Grundy values of the heaps, as the strategy says. As a formula, they would fill pages.")),
-        (None, Ground::Period(period)) => section.say(format!(
-            "From a pile of {} on, the outcomes repeat every {}. As a formula they would fill pages; `pilewise table` lists them.",
-            period.preperiod, period.period
-        )),
-    }
+        (Some(condition), _) => state(&mut section, subject, condition, Draws::Never),
+        (None, Ground::Law(_, openings)) => automaton::describe(&mut section, subject, &openings.lost),
+        (None, Ground::Values(values)) if values.measure == Measure::Grundy => section.say(format!("{mover} wins or loses by the Grundy values of the heaps, as the strategy says. As a formula, they would fill pages.")),
+        (None, Ground::Values(values)) => section.say(format!(
+"The outcomes {}. As a formula they would fill pages; `pilewise table` lists them.",
+words::repetition(&values.pattern)
+)),
+}
     section
 }
 
-/// Says that `mover` loses exactly where `condition` holds, in words and in the rule language.
-pub(super) fn state(section: &mut Section, subject: &Subject, mover: &str, condition: &Condition) {
+/// Whether a position that is not lost may yet be drawn.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Draws {
+    Never,
+    Possible,
+}
+
+/// Says that the starter loses exactly where `condition` holds, in words and in the rule language.
+pub(super) fn state(section: &mut Section, subject: &Subject, condition: &Condition, draws: Draws) {
+    let mover = capitalised(&subject.mover());
     let (prose, source) =
         (subject.printer(Dialect::Prose), subject.printer(Dialect::Rules).condition(condition));
     let clause = prose.clause(condition);
     let lead = match condition {
-        Condition::Always(loses) => {
-            return section.say(format!("{mover} always {}.", if *loses { "loses" } else { "wins" }));
+        Condition::Always(true) => return section.say(format!("{mover} always loses.")),
+        Condition::Always(false) if draws == Draws::Never => {
+            return section.say(format!("{mover} always wins."));
         }
+        Condition::Always(false) => return section.say(format!("{mover} never loses.")),
         Condition::If(parts) if condition.cost() <= LONGEST_CLAUSE => {
             let [test, then, otherwise] = parts.each_ref().map(|part| prose.clause(part));
             section.say(format!("{mover} loses in exactly these cases:"));
@@ -107,6 +115,14 @@ pub(super) fn state(section: &mut Section, subject: &Subject, mover: &str, condi
     }
 }
 
+/// The Grundy values, if the finding rests on them.
+fn heaps(finding: &Finding) -> Option<Heaps<'_>> {
+    match &finding.ground {
+        Ground::Values(values) if values.measure == Measure::Grundy => Some(Heaps(values)),
+        _ => None,
+    }
+}
+
 fn strategy(
     subject: &Subject,
     finding: &Finding,
@@ -114,7 +130,7 @@ fn strategy(
     budget: &Budget,
 ) -> Result<Vec<Section>> {
     let (mut section, mut several) = (Section::new("The strategy"), Section::new("Several heaps"));
-    let strategies = analysis.map_or(&[][..], |analysis| &analysis.strategies);
+    let plans = analysis.map_or(&[][..], |analysis| &analysis.plans);
     if let Some(Analysis { play, laws, .. }) =
         analysis.filter(|_| subject.layout.coordinates() > subject.piles().len())
     {
@@ -140,24 +156,22 @@ fn strategy(
             section.say(sentences.join(" "));
         }
     }
-    if let Some(analysis) = analysis {
-        strategies.iter().for_each(|strategy| strategy.write(&analysis.play, &mut section));
-    }
-    match &finding.ground {
-        Ground::Values(values @ Values::Range(Interval { least, most: Some(most) }))
-            if strategies.is_empty() && subject.piles().len() == 1 && subject.rules().last == Last::Wins =>
-        {
-            let rest = subject.printer(Dialect::Prose).term(&Term::Coordinate(0).modulo(least + most));
+    plans.iter().for_each(|plan| play::strategy::write(plan, subject, &mut section));
+    match heaps(finding) {
+Some(heaps) if let Pattern::Range(Interval { least, most: Some(most) }) = &heaps.0.pattern
+&& plans.is_empty() && subject.piles().len() == 1 && subject.rules().last == Last::Wins => {
+let rest = subject.printer(Dialect::Prose).term(&Term::Coordinate(0).modulo(least + most));
             section.say(format!("From a won position, take `{rest}`, or {most} if that is less."));
-            values.strategy(subject, &mut several, budget)?;
-        }
-        Ground::Values(values) if strategies.is_empty() => values.strategy(subject, &mut section, budget)?,
-        Ground::Values(values) if subject.rules().is_one_pile() => values.strategy(subject, &mut several, budget)?,
-        _ if strategies.is_empty() => section.say(
-            "From a won position, make any move that leaves the other player a lost one. There always is one, and \
-             `pilewise solve` finds it at any size.",
-        ),
-        _ => {}
+            heaps.strategy(subject, &mut several, budget)?;
+}
+Some(heaps) if plans.is_empty() => heaps.strategy(subject, &mut section, budget)?,
+Some(heaps) if subject.rules().is_one_pile() => heaps.strategy(subject, &mut several, budget)?,
+_ if plans.is_empty() => section.say(format!(
+    "From a won position{}, make any move that leaves the other player a lost one. There always is one, and \
+     `pilewise solve` finds it at any size.",
+    subject.where_play_goes_on()
+)),
+_ => {}
     }
     Ok(vec![section, several])
 }
@@ -169,16 +183,16 @@ fn proof(
     budget: &Budget,
 ) -> Result<Section> {
     let mut section = Section::new("Why it is true");
-    let has_strategy = analysis.is_some_and(|analysis| !analysis.strategies.is_empty());
-    if let Ground::Values(values) = &finding.ground
-        && (!has_strategy || values.are_sizes())
+    let has_strategy = analysis.is_some_and(|analysis| !analysis.plans.is_empty());
+    if let Some(heaps) = heaps(finding)
+        && (!has_strategy || heaps.is_nim())
     {
-        values.proof(subject, &mut section);
+        heaps.proof(subject, &mut section);
         return Ok(section);
     }
     let reason = match analysis {
         Some(Analysis { play, laws, .. }) if laws.len() == 1 && !subject.layout.has_turn => {
-            optional(why_lost_stays_lost(play, &laws[0], &allowance(budget, PART_WORK)))?
+            optional(why_lost_stays_lost(subject, play, &laws[0], &allowance(budget, PART_WORK)))?
         }
         _ => None,
     };
@@ -196,7 +210,8 @@ fn proof(
             .trim_end()
             .into(),
         format!(
-            "From every other position, some move leads to a lost one{}.",
+            "From every other position{}, some move leads to a lost one{}.",
+            subject.where_play_goes_on(),
             if has_strategy { ": the one that the strategy gives" } else { "" }
         ),
     ]);

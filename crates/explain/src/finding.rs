@@ -1,57 +1,67 @@
-//! Looks for the lost opening positions of a two-player game, by each method in turn.
+//! Gathers the theorems that say which opening positions of a two-player game are lost.
 
-use std::sync::Arc;
-
-use pilewise_automata::{Dfa, Formula, Linear, Var};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Axis, Law, Period, Proof, counterexample};
-use pilewise_rules::{Fault, Int, Last, Measure, Outcome, Result};
-
-use super::heaps::Values;
-use super::subject::Subject;
-use super::{Step, allowance, optional};
-use pilewise_laws::fit::{Point, Reach, Vocabulary, describe, grid, side};
-use pilewise_proof::condition::{Condition, Logic, periodic};
+use pilewise_laws::fit::{Vocabulary, formula};
+use pilewise_proof::condition::Condition;
+use pilewise_proof::values::{Argument, Values};
+use pilewise_proof::{Axis, Claim, Law, Openings, optional};
+use pilewise_rules::{Basis, Fault, Int, Result};
 use pilewise_solve::Method;
-use pilewise_solve::planner::Planner;
+use pilewise_solve::planner::{Effort, Planner, Quest};
+
+use super::allowance;
+use super::subject::Subject;
 
 /// What each way to a law may spend unless a law is demanded: a second or two.
 const LAW_WORK: u64 = 400_000_000;
+const PATTERN_WORK: u64 = 100_000_000;
 const FORMULA_WORK: u64 = 200_000_000;
 /// A formula that costs more is of no use to a reader, nor to a compiler.
 const LONGEST_FORMULA: usize = 5000;
 
 pub(super) struct Finding {
     pub ground: Ground,
-    /// Holds at just the lost opening positions, on the same ground.
-    pub condition: Option<Condition>,
+    /// Holds at just the lost opening positions.
+    formula: Option<Claim<Condition>>,
     pub words: Vocabulary,
 }
 
 pub(super) enum Ground {
-    Values(Values),
-    /// The outcomes of one heap repeat.
-    Period(Period),
-    /// A law, and the automaton of its lost opening positions.
-    Law(Arc<Law>, Arc<Dfa>),
+    Values(Claim<Values>),
+    Law(Claim<Law>, Claim<Openings>),
 }
 
 impl Finding {
-    pub fn is_lost(&self, piles: &[Int]) -> Option<bool> {
+    /// A formula that is too long, or that these rules would read otherwise, is left out.
+    fn new(
+        subject: &Subject,
+        ground: Ground,
+        formula: Option<Claim<Condition>>,
+        words: Vocabulary,
+        budget: &Budget,
+    ) -> Self {
+        let formula =
+            formula.filter(|formula| formula.cost() <= LONGEST_FORMULA && subject.can_state(formula, budget));
+        Self { ground, formula, words }
+    }
+
+    pub fn basis(&self) -> Basis {
         match &self.ground {
-            Ground::Law(_, lost) => Some(accepts(lost, piles)),
-            _ => Some(self.condition.as_ref()?.tester()(piles)),
+            Ground::Values(values) => values.basis().into(),
+            Ground::Law(_, openings) => openings.basis().into(),
         }
     }
 
-    /// The condition, unless it is too long to print.
-    pub fn formula(&self) -> Option<&Condition> {
-        self.condition.as_ref().filter(|condition| condition.cost() <= LONGEST_FORMULA)
+    pub fn is_lost(&self, piles: &[Int]) -> bool {
+        match &self.ground {
+            Ground::Values(values) => values.sum(piles).loses(values.is_misere()),
+            Ground::Law(_, openings) => openings.is_lost(piles),
+        }
     }
-}
 
-fn accepts(dfa: &Dfa, piles: &[Int]) -> bool {
-    dfa.accepts(&Vec::from_iter(piles.iter().map(|pile| pile.to_big().into_parts().1)))
+    pub fn formula(&self) -> Option<&Condition> {
+        self.formula.as_deref()
+    }
 }
 
 /// The inner error says why there is no law, as a clause.
@@ -67,43 +77,45 @@ pub(super) fn find(
     let share = || if method == Method::Law { budget.clone() } else { allowance(budget, LAW_WORK) };
     let count = subject.piles().len();
     let words = Vocabulary { piles: count, coordinates: count, ..Vocabulary::default() };
-    let for_heaps = share();
-    if let Some(values) = Values::find(subject, planner, &for_heaps)? {
-        let condition = Some(values.lost(count, subject.rules().last == Last::Loses));
-        return Ok(Ok(Finding { ground: Ground::Values(values), condition, words }));
-    }
-    let splits = subject.splits();
-    if splits && planner.heaps().is_some() && (for_heaps.check().is_err() || for_heaps.spent() > LAW_WORK / 8)
-    {
-        budget.check()?;
-        return Ok(Err(format!("the Grundy values did not start to repeat {LONGER}")));
-    }
-    if count == 1
-        && !splits
-        && let Some((period, condition)) = optional(by_period(subject, planner, &share()))?
-    {
-        return Ok(Ok(Finding { ground: Ground::Period(period), condition: Some(condition), words }));
-    }
-    let law = match planner.law().law(count, None, &share()) {
-        Ok(Some(law)) => law,
-        Ok(None) => return Ok(Err(planner.law().refusal().unwrap_or_default())),
-        Err(Fault::Stop(Stop::Work | Stop::Time | Stop::Memory)) if method != Method::Law => {
-            return Ok(Err(format!("no automaton for the lost positions turned up {LONGER}")));
-        }
-        Err(fault) => return Err(fault),
+    let has_tables = planner.heap_rules().is_some_and(|heaps| heaps.is_finite);
+    // Where heaps split, no law can follow, so the values get all the effort that was asked for.
+    let (effort, for_heaps) = match (method, subject.core.splits()) {
+        (Method::Law, true) => (Effort::Thorough, share()),
+        _ => (Effort::Brief, if has_tables { share() } else { allowance(budget, PATTERN_WORK) }),
     };
-    let Some(lost) = optional(lost_openings(subject, &law, &share()))? else {
+    match planner.values(effort, &for_heaps) {
+        // Those from a law speak of opening heaps only, and the law itself says more.
+        Ok(Some(values))
+            if !matches!(values.argument, Argument::Law)
+                && values.domain().covers_openings(count, subject.starter) =>
+        {
+            let formula = values.lost(count);
+            return Ok(Ok(Finding::new(subject, Ground::Values(values), formula, words, budget)));
+        }
+        Err(Fault::Stop(_)) if has_tables && subject.core.splits() => {
+            budget.check()?;
+            return Ok(Err(format!("the Grundy values did not start to repeat {LONGER}")));
+        }
+        Err(fault @ Fault::Stop(Stop::Interrupted)) => return Err(fault),
+        _ => {}
+    }
+    let law = match (planner.law(count, None, &share()), planner.quests()) {
+        (Ok(Some(law)), _) => law,
+        (Ok(None), [Quest::Refused(reason), _]) => return Ok(Err(reason.clone())),
+        (Err(fault @ (Fault::Input(_) | Fault::Stop(Stop::Interrupted))), _) => return Err(fault),
+        (Err(fault), _) if method == Method::Law => return Err(fault),
+        _ => return Ok(Err(format!("no automaton for the lost positions turned up {LONGER}"))),
+    };
+    let Some(openings) = optional(law.openings(subject.starter, &share()))? else {
         return Ok(Err("the law that was found does not cover every opening position".into()));
     };
     let goals = law.chart.axes[..count].iter().enumerate().filter_map(|(pile, axis)| match axis {
-        Axis::DownFrom(last) => Some((pile, Int::from(last))),
+        Axis::DownFrom(last) => Some((pile, goal_after(subject, pile, last.into(), budget))),
         _ => None,
     });
-    let goals = goals.map(|(pile, last)| (pile, goal_after(subject, pile, last, budget))).collect();
-    let words = Vocabulary { numeration: Some(lost.numeration()), goals, ..words };
-    let condition = optional(formula(&lost, &words, &allowance(budget, FORMULA_WORK)))?;
-    let condition = condition.filter(|condition| subject.can_state(condition, budget));
-    Ok(Ok(Finding { ground: Ground::Law(law, lost), condition, words }))
+    let words = Vocabulary { numeration: Some(openings.lost.numeration()), goals: goals.collect(), ..words };
+    let formula = optional(formula(&openings, &words, &allowance(budget, FORMULA_WORK)))?;
+    Ok(Ok(Finding::new(subject, Ground::Law(law, openings), formula, words, budget)))
 }
 
 const LONGER: &str = "in a short search; --method law keeps looking until --timeout";
@@ -119,79 +131,4 @@ fn goal_after(subject: &Subject, pile: usize, last: Int, budget: &Budget) -> Int
             .is_ok_and(|end| end.is_some())
     };
     (0..1000).map(|back| &last + 1 - Int::new(back)).take_while(is_over).last().unwrap_or(last)
-}
-
-fn by_period(subject: &Subject, planner: &mut Planner, budget: &Budget) -> Step<Option<(Period, Condition)>> {
-    let Some(period) = planner.period(Measure::Outcome, subject.starter, budget)?.map(|found| found.value)
-    else {
-        return Ok(None);
-    };
-    let Some((count, length)) = (&period.preperiod + &period.period).to_usize().zip(period.period.to_usize())
-    else {
-        return Ok(None);
-    };
-    budget.afford(count as f64 * 20.0)?;
-    let _lease = budget.lease(64 * count as u64)?;
-    let (heaps, mut outcomes) = (Vec::from_iter(0..count as i64), vec![0; count]);
-    planner.column(Measure::Outcome, &[&heaps], subject.starter, &mut outcomes, budget)?;
-    let lost = Vec::from_iter(outcomes.into_iter().map(|outcome| outcome == Outcome::Lose as i64));
-    Ok(Some((period, periodic(&lost, length))))
-}
-
-/// Where a position is lost, and where that is not known. The rules decide where play is over.
-pub(super) fn lost_and_unknown(law: &Law, coordinates: &[Linear]) -> (Formula, Formula) {
-    let (lost, silent) = law.lost_and_unknown(coordinates);
-    let Some(Proof { game, .. }) = &law.proof else { return (lost, silent) };
-    let is_over = Formula::and([game.at_rest(), !Formula::or(game.hazards.clone())]).at(coordinates);
-    let is_beaten = Formula::and([silent.clone(), is_over.clone(), game.lost_at_rest().at(coordinates)]);
-    (Formula::or([lost, is_beaten]), Formula::and([silent, !is_over]))
-}
-
-/// `None` if the law is silent on some opening position.
-fn lost_openings(subject: &Subject, law: &Law, budget: &Budget) -> Step<Option<Arc<Dfa>>> {
-    let (layout, numeration) = (law.layout, law.lost.numeration());
-    let mut coordinates = Vec::from_iter((0..layout.coordinates()).map(|index| Linear::from(Var(index))));
-    if let Some(turn) = layout.turn() {
-        coordinates[turn] = (subject.starter as usize).into();
-    }
-    let opening = match &law.proof {
-        Some(proof) => proof.game.opening.clone(),
-        None => Some(Formula::TRUE),
-    };
-    let Some(opening) = opening else { return Ok(None) };
-    let memories = || (0..layout.parts).flat_map(|part| layout.memories_of(part)).map(Var);
-    let at_opening = |claim| Formula::exists_all(memories(), Formula::and([opening.clone(), claim]));
-    let (lost, unknown) = lost_and_unknown(law, &coordinates);
-    if counterexample(at_opening(!unknown), layout.piles(), numeration, budget)?.is_some() {
-        return Ok(None);
-    }
-    Ok(Some(Dfa::compile(&at_opening(lost), layout.piles(), numeration, budget)?.into()))
-}
-
-/// A condition that is proved to hold just where `lost` accepts.
-fn formula(lost: &Arc<Dfa>, words: &Vocabulary, budget: &Budget) -> Step<Option<Condition>> {
-    let accepted = Formula::accepted(lost.clone(), (0..words.piles).map(|pile| Var(pile).into()));
-    let logic = Logic::new(words.piles, budget);
-    let refute = |condition: &Condition| {
-        Ok(counterexample(
-            logic.formula(condition)?.iff(accepted.clone()),
-            words.piles,
-            lost.numeration(),
-            budget,
-        )?)
-    };
-    describe(words, sample(words), |piles| accepts(lost, piles), refute, Reach::PROVABLE, budget)
-}
-
-/// A box of small positions, and some scattered further out.
-fn sample(words: &Vocabulary) -> Vec<Point> {
-    let side = side(1300, words.piles).min(400);
-    let mut points = grid(&Vec::from_iter((0..words.piles).map(|pile| words.axis(pile, side))));
-    // The multiples of an irrational number spread evenly, and with no period.
-    let scattered = |index: usize, pile: usize| {
-        let step = ((pile * pile + 2 * pile + 2) as f64).sqrt();
-        Int::new(((index as f64 * step).fract() * 4.0 * side as f64) as i64)
-    };
-    points.extend((1..200).map(|index| (0..words.piles).map(|pile| scattered(index, pile)).collect()));
-    points
 }

@@ -1,7 +1,8 @@
-//! A game explained as an editorial would: the rules, small cases, the law, the strategy and the proof.
+//! Internal to pilewise, with no stable API: a game explained as an editorial would, with its rules, small cases,
+//! law, strategy and proof.
 //!
-//! Formulas, strategies and reasons are all fitted to a sample first, and shown only once automata have
-//! proved them for all sizes. What can't be proved is left out, or is called a conjecture.
+//! It puts theorems into words, and takes its basis from them. What no checker has accepted is left out, or is called
+//! a conjecture.
 
 mod automaton;
 mod computed;
@@ -28,11 +29,10 @@ use page::Section;
 use pilewise_budget::Budget;
 use pilewise_proof::{Obstacle, optional};
 use pilewise_rules::{Basis, Fault, Result};
-use serde::Serialize;
-use subject::Subject;
-
 use pilewise_solve::session::Session;
 use pilewise_solve::{Error, Method};
+use serde::Serialize;
+use subject::Subject;
 
 /// A step that may be out of reach, and that the explanation can do without.
 type Step<T> = std::result::Result<T, Obstacle>;
@@ -40,7 +40,7 @@ type Step<T> = std::result::Result<T, Obstacle>;
 /// Its `Display` is what `pilewise explain` prints, and it serializes to what `--json` prints.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
-    #[serde(serialize_with = "pilewise_solve::solution::as_text")]
+    #[serde(serialize_with = "pilewise_solve::as_text")]
     basis: Basis,
     piles: Vec<String>,
     formula: Option<String>,
@@ -57,7 +57,7 @@ pub struct Explanation {
 /// Explains the game on `heaps` heaps, or a row of that length.
 pub fn explain(heaps: Option<usize>, session: &mut Session, budget: &Budget) -> Result<Explanation> {
     let guess = session.guess;
-    let (starter, method, subset_sum) = (session.starter, session.method, session.subset_sum.clone());
+    let (starter, method) = (session.starter, session.method);
     let planner = session.planner(&[], budget)?;
     let subject = Subject::new(planner.core().clone(), heaps, starter)?;
     let mut explanation = Explanation {
@@ -73,7 +73,7 @@ pub fn explain(heaps: Option<usize>, session: &mut Session, budget: &Budget) -> 
     if subject.rules().goal.is_some() || subject.rules().is_scored() {
         explanation.model = Err("the game is played for a value, and no position is lost".into());
         explanation.smt = explanation.model.clone().map(|_| String::new());
-        computed::best_values(&mut explanation, &subject, subset_sum.as_ref(), planner, budget)?;
+        computed::best_values(&mut explanation, &subject, planner, budget)?;
     } else {
         match finding::find(&subject, planner, method, budget)? {
             Ok(finding) => editorial::write(&mut explanation, &subject, &finding, budget)?,

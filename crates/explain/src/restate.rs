@@ -4,10 +4,10 @@ use pilewise_rules::{
     Action, Amounts, Arith, Builtin, Core, Effect, Expr, ExprKind, Goal, Last, Line, Objective, Once, Piles,
     Player, Reaching, Rules, Set, Target, Touched, Type, Value, Var, Verdict,
 };
+use pilewise_solve::words::{self, capitalised, listed};
 
 use super::page::Section;
 use crate::print::Printer;
-use pilewise_solve::words::{self, capitalised, listed};
 
 /// `piles` are the names that the rest of the explanation uses.
 pub(super) fn rules(core: &Core, starter: Player, piles: &[String]) -> Section {

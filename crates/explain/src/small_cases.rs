@@ -1,11 +1,12 @@
 //! The table of small positions with which an editorial opens.
 
+use pilewise_laws::fit::{grid, side};
+use pilewise_proof::Point;
 use pilewise_rules::{Int, Outcome, Result};
+use pilewise_solve::words::listed;
 
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
-use pilewise_laws::fit::{Point, grid, side};
-use pilewise_solve::words::listed;
 
 pub(super) const ROW: usize = 20;
 const GRID: usize = 11;

@@ -3,16 +3,16 @@
 use std::sync::Arc;
 
 use pilewise_budget::Budget;
+use pilewise_laws::fit::{grid, side};
 use pilewise_proof::Layout;
+use pilewise_proof::condition::Condition;
 use pilewise_rules::{
-    Core, Diagnostic, Effect, Evaluator, Input, Int, Piles, Player, Position, Result, Rules, Type, Value,
-    parse_question, same_name,
+    Core, Diagnostic, Evaluator, Input, Int, Last, Piles, Player, Position, Result, Rules, Type, Value,
+    Verdict, parse_question, same_name,
 };
+use pilewise_solve::words;
 
 use crate::print::{Dialect, Printer, commas};
-use pilewise_laws::fit::{grid, side};
-use pilewise_proof::condition::Condition;
-use pilewise_solve::words;
 
 /// A row is explained at this length, unless another is asked for.
 const USUAL_ROW: usize = 3;
@@ -71,10 +71,6 @@ impl Subject {
         &self.names[..self.layout.piles()]
     }
 
-    pub fn splits(&self) -> bool {
-        self.core.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)))
-    }
-
     pub fn printer(&self, dialect: Dialect) -> Printer {
         Printer::of_coordinates(dialect, &self.names, &self.spare)
     }
@@ -106,6 +102,13 @@ impl Subject {
             (false, 0) => "the player to move".into(),
             (false, _) => "the player who starts".into(),
         }
+    }
+
+    /// What to add to "a won position" in speaking of its moves: a player may have won with none to make.
+    pub fn where_play_goes_on(&self) -> &'static str {
+        let may_be_over = self.rules().last == Last::Loses
+            || self.core.reaching.iter().any(|end| end.verdict != Verdict::Wins);
+        if may_be_over { " where play goes on" } else { "" }
     }
 
     pub fn opening(&self, piles: &[Int], budget: &Budget) -> Result<Position> {

@@ -1,4 +1,5 @@
-//! Period proofs. Each theorem asks that the last so many values also occur earlier, from heap 1 on.
+//! Finds periods that the checker in `proof` will accept. Each of its theorems asks that the last so many
+//! values also occur earlier, from heap 1 on.
 //!
 //! Let t be the most that a move removes.
 //! - Without splits, a value is a function of the t before it, so a window of t that comes again
@@ -28,6 +29,20 @@ impl Period {
     /// The same in a type that holds heaps of any size.
     pub fn widened<N: From<u64>>(self) -> Period<N> {
         Period { preperiod: self.preperiod.into(), period: self.period.into() }
+    }
+
+    /// The least period and preperiod of `term`, which is known to have these.
+    pub fn tightened<T: PartialEq>(self, term: impl Fn(u64) -> T) -> Self {
+        let repeats = |heap, shift| term(heap) == term(heap + shift);
+        let is_period = |shift: &u64| {
+            self.period.is_multiple_of(*shift)
+                && (self.preperiod..self.preperiod + self.period).all(|heap| repeats(heap, *shift))
+        };
+        let period = (1..=self.period / 2).find(is_period).unwrap_or(self.period);
+        Self {
+            period,
+            preperiod: (0..self.preperiod).rfind(|&heap| !repeats(heap, period)).map_or(0, |heap| heap + 1),
+        }
     }
 
     /// The least heap that must have the same value as `heap`.

@@ -47,6 +47,11 @@ impl Sequence {
         self.period
     }
 
+    /// How many of the last heaps solved have the value of the heap `shift` smaller.
+    pub fn agreement(&self, shift: u64) -> u64 {
+        period::Terms::agreement(&self.values, clamp(shift)) as u64
+    }
+
     /// The value of a heap that was solved, or of any heap once there is a period.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<u32> {

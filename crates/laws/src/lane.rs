@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use pilewise_automata::{Alphabet, Dfa};
+use num_traits::ToPrimitive;
+use pilewise_automata::Alphabet;
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Arena, Obstacle, Result, TrackGame, find_flaw};
+use pilewise_proof::{Arena, Claim, Domain, Ending, Law, Obstacle, Result, Stage, Theorem, Verifier};
 
+use crate::least_sample_side;
 use crate::merge::{Draft, draft};
 use crate::searched::{Board, Searched};
 use crate::skew::Skew;
@@ -23,8 +25,8 @@ const TESTED_POSITIONS: u32 = 1 << 15;
 /// What all lanes share.
 pub(crate) struct Course {
     pub(crate) board: Board,
-    /// The game to prove guesses in. Without it, a guess that lasts is a conjecture.
-    pub(crate) game: Option<TrackGame>,
+    /// The proof that play ends. Without it, a guess that lasts is a conjecture.
+    pub(crate) ending: Option<Theorem<Ending>>,
     /// The coordinates to sweep in, where the game's own tracks can rise.
     pub(crate) skew: Option<Skew>,
 }
@@ -66,14 +68,14 @@ pub(crate) struct Lane {
     method: Method,
     pub(crate) spent: u64,
     table: Option<Table>,
-    arena: Option<Arc<Arena>>,
+    verifier: Option<Verifier>,
     guess: Option<Guess>,
     next: Step,
 }
 
 impl Lane {
     pub(crate) fn new(alphabet: Alphabet, method: Method) -> Self {
-        Self { alphabet, method, spent: 0, table: None, arena: None, guess: None, next: Step::Extend }
+        Self { alphabet, method, spent: 0, table: None, verifier: None, guess: None, next: Step::Extend }
     }
 
     /// How many digits its table has.
@@ -89,7 +91,7 @@ impl Lane {
         share: u64,
         whole: u64,
         budget: &Budget,
-    ) -> Result<Option<Arc<Dfa>>> {
+    ) -> Result<Option<Claim<Law>>> {
         loop {
             let target = if self.is_promising() { whole } else { share };
             if self.spent >= target {
@@ -114,7 +116,7 @@ impl Lane {
         self.guess.as_ref().is_some_and(|guess| guess.age > 0 && !guess.is_refuted)
     }
 
-    fn step(&mut self, course: &Course, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
+    fn step(&mut self, course: &Course, budget: &Budget) -> Result<Option<Claim<Law>>> {
         let Some(table) = &mut self.table else {
             self.table = Some(self.empty_table(course, budget)?);
             return Ok(None);
@@ -145,40 +147,43 @@ impl Lane {
     }
 
     fn empty_table(&mut self, course: &Course, budget: &Budget) -> Result<Table> {
-        let source = match (self.method, &course.game, &course.skew) {
+        let source = match (self.method, &course.ending, &course.skew) {
             (Method::Sweep, _, Some(skew)) => Source::Sweep(
                 Sweep::new(Arena::new(&skew.game, self.alphabet.numeration(), budget)?.into(), budget)?
                     .into(),
             ),
-            (Method::Sweep, Some(game), _) => {
-                Source::Sweep(Sweep::new(self.arena(game, budget)?, budget)?.into())
+            (Method::Sweep, Some(ending), _) => {
+                Source::Sweep(Sweep::new(self.verifier(ending, budget)?.arena().clone(), budget)?.into())
             }
             _ => Source::Search(Searched::new(course.board.clone()).into()),
         };
         Ok(Table { trie: Trie::new(self.alphabet.letters(), budget)?, roots: Vec::new(), source })
     }
 
-    fn arena(&mut self, game: &TrackGame, budget: &Budget) -> Result<Arc<Arena>> {
-        let arena = match self.arena.take() {
-            Some(arena) => arena,
-            None => Arena::new(game, self.alphabet.numeration(), budget)?.into(),
-        };
-        Ok(self.arena.insert(arena).clone())
+    fn verifier(&mut self, ending: &Theorem<Ending>, budget: &Budget) -> Result<&Verifier> {
+        Ok(match &mut self.verifier {
+            Some(verifier) => verifier,
+            none => none.insert(Verifier::new(ending, self.alphabet.numeration(), budget)?),
+        })
     }
 
     /// Whether the guess has lasted long enough to be tested.
     fn is_ripe(&self, course: &Course) -> bool {
         let Some(Guess { age, is_refuted: false, .. }) = self.guess else { return false };
-        if course.game.is_some() {
+        if course.ending.is_some() {
             // A sweep's next digit is a far cheaper test than the verifier, and most wrong guesses fail it.
             return age > 0 || self.method == Method::Search;
         }
         let side = self.alphabet.numeration().places().nth(self.digits()).expect("places never end");
-        age >= TESTED_DIGITS && side.pow(course.board.layout.piles().max(1) as u32) >= TESTED_POSITIONS.into()
+        let is_past_constants =
+            side.to_f64().is_some_and(|side| side >= least_sample_side(&course.board.core));
+        age >= TESTED_DIGITS
+            && is_past_constants
+            && side.pow(course.board.layout.piles().max(1) as u32) >= TESTED_POSITIONS.into()
     }
 
     /// The guess on the game's own tracks, if it fits the table and, where there is a game, is proved in it.
-    fn test(&mut self, course: &Course, budget: &Budget) -> Result<Option<Arc<Dfa>>> {
+    fn test(&mut self, course: &Course, budget: &Budget) -> Result<Option<Claim<Law>>> {
         let (Some(guess), Some(table)) = (&self.guess, &mut self.table) else { return Ok(None) };
         let Some(dfa) = guess.draft.finish(self.alphabet, &mut table.trie, &table.roots, budget)? else {
             return Ok(None);
@@ -187,8 +192,17 @@ impl Lane {
             (Some(skew), Method::Sweep) => skew.undo(dfa.into(), budget)?,
             _ => dfa,
         });
-        let Some(game) = &course.game else { return Ok(Some(lost)) };
-        Ok(find_flaw(&*self.arena(game, budget)?, &lost, budget)?.is_none().then_some(lost))
+        if let Some(ending) = &course.ending {
+            return Ok(self.verifier(ending, budget)?.check(lost, budget)?.ok().map(Into::into));
+        }
+        let Board { core, layout, chart } = course.board.clone();
+        let stage = if core.openings.is_empty() && core.rules.once().is_none() {
+            Stage::InPlay
+        } else {
+            Stage::Opening
+        };
+        let domain = Domain { piles: Some(layout.piles()), turn: None, stage };
+        Ok(Some(Claim::conjecture(Law { core, layout, chart, lost, ending: None }, domain)))
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use pilewise_automata::{Dfa, Failure, Numeration};
+use pilewise_automata::{Failure, Numeration};
 use pilewise_budget::Budget;
 use pilewise_proof::{
-    Axis, Chart, Law, Layout, LinearGame, Obstacle, Proof, Result, TrackGame, check_has_no_draws,
+    Axis, Chart, Claim, Ending, Law, Layout, LinearGame, Obstacle, Result, TrackGame, check_has_no_draws,
     needed_numeration,
 };
 use pilewise_rules::Core;
@@ -13,6 +13,7 @@ use pilewise_rules::Core;
 use crate::charting::find_chart;
 use crate::field::{field, has_long_moves};
 use crate::lane::{Course, Method};
+use crate::least_sample_side;
 use crate::race::Race;
 use crate::ranking::{find_falling_basis, find_order};
 use crate::searched::{Board, guard};
@@ -21,6 +22,9 @@ use crate::skew::Skew;
 /// The race for a proof runs alone until its allowance is this large: about a second.
 const PROOFS_HEAD_START: u64 = 1 << 26;
 
+/// No box of more positions is ever solved.
+const LARGEST_SAMPLE: f64 = 1e10;
+
 /// Looks for the law of one game on positions of one size.
 pub struct Learner {
     core: Arc<Core>,
@@ -28,10 +32,10 @@ pub struct Learner {
     numeration: Option<Numeration>,
     guess: bool,
     /// `None` until the rules are read. An error is for good.
-    proving: Option<Result<(Race, Proof)>>,
+    proving: Option<Result<Race>>,
     guessing: Option<Result<Race>>,
-    /// The winner, and whether the guard has passed it.
-    found: Option<(Arc<Law>, bool)>,
+    /// The winner, which the guard has still to pass.
+    found: Option<Claim<Law>>,
 }
 
 impl Learner {
@@ -45,31 +49,17 @@ impl Learner {
         Self { numeration, ..self }
     }
 
-    /// The law, if it has been found.
-    pub fn found(&self) -> Option<&Arc<Law>> {
-        self.found.as_ref().filter(|(_, is_guarded)| *is_guarded).map(|(law, _)| law)
-    }
-
     /// Works until it has the law or is stopped. After a stop, it goes on from where it was.
-    pub fn law(&mut self, budget: &Budget) -> Result<Arc<Law>> {
+    pub fn law(&mut self, budget: &Budget) -> Result<Claim<Law>> {
         loop {
-            match &mut self.found {
-                Some((law, true)) => return Ok(law.clone()),
-                Some((law, is_guarded)) => {
-                    guard(
-                        law,
-                        &Board { core: self.core.clone(), layout: law.layout, chart: law.chart.clone() },
-                        budget,
-                    )?;
-                    *is_guarded = true;
-                    (self.proving, self.guessing) = (None, None);
-                }
-                None => self.found = self.round(budget)?.map(|law| (law.into(), false)),
+            if let Some(law) = &self.found {
+                return guard(law, budget).map(|()| law.clone());
             }
+            self.found = self.round(budget)?;
         }
     }
 
-    fn round(&mut self, budget: &Budget) -> Result<Option<Law>> {
+    fn round(&mut self, budget: &Budget) -> Result<Option<Claim<Law>>> {
         if self.proving.is_none() {
             self.proving = Some(for_good(proving_race(&self.core, self.numbers, self.numeration, budget))?);
         }
@@ -77,14 +67,14 @@ impl Learner {
             self.guessing = Some(for_good(guessing_race(&self.core, self.numbers, self.numeration))?);
         }
         let proofs = self.proving.as_mut().expect("it was just set");
-        let lead = proofs.as_ref().map_or(u64::MAX, |(race, _)| race.allowance());
+        let lead = proofs.as_ref().map_or(u64::MAX, Race::allowance);
         match (&mut self.guessing, proofs) {
             (Some(Ok(race)), _) if lead > PROOFS_HEAD_START && race.allowance() < lead => match race.end() {
-                None => return Ok(race.round(budget)?.map(|lost| law(race, lost, None))),
+                None => return Ok(race.round(budget)?),
                 Some(obstacle) => self.guessing = Some(Err(obstacle)),
             },
-            (_, Ok((race, proof))) => match race.end() {
-                None => return Ok(race.round(budget)?.map(|lost| law(race, lost, Some(proof.clone())))),
+            (_, Ok(race)) => match race.end() {
+                None => return Ok(race.round(budget)?),
                 Some(obstacle) => self.proving = Some(Err(obstacle)),
             },
             (Some(Err(obstacle)), _) | (_, Err(obstacle)) => return Err(obstacle.clone()),
@@ -101,17 +91,12 @@ fn for_good<T>(result: Result<T>) -> Result<Result<T>> {
     }
 }
 
-fn law(race: &Race, lost: Arc<Dfa>, proof: Option<Proof>) -> Law {
-    let Board { layout, chart, .. } = race.course.board.clone();
-    Law { layout, chart, lost, proof }
-}
-
 fn proving_race(
     core: &Arc<Core>,
     numbers: usize,
     asked: Option<Numeration>,
     budget: &Budget,
-) -> Result<(Race, Proof)> {
+) -> Result<Race> {
     let linear = Arc::new(LinearGame::new(core, numbers, budget)?);
     let layout = linear.layout;
     let mut chart = find_chart(&linear, &core.rules, true, budget)?;
@@ -139,13 +124,18 @@ fn proving_race(
         (_, Some(basis)) => (&[Method::Sweep, Method::Search], Some(Skew::new(&game, &basis, budget)?)),
     };
     let field = field(asked.or(needed), has_long_moves(&game, budget)?);
-    let course = Course { board: Board { core: core.clone(), layout, chart }, game: Some(game), skew };
-    Ok((Race::new(course, methods, field), Proof { game: linear, order }))
+    let ending = Some(Ending::check(linear, chart.clone(), order, budget)?);
+    Ok(Race::new(Course { board: Board { core: core.clone(), layout, chart }, ending, skew }, methods, field))
 }
 
 fn guessing_race(core: &Arc<Core>, numbers: usize, asked: Option<Numeration>) -> Result<Race> {
     check_has_no_draws(core)?;
     let layout = Layout { memories_per_part: 0, ..Layout::new(&core.rules, numbers) };
+    if least_sample_side(core).powi(layout.piles() as i32) > LARGEST_SAMPLE {
+        return Err(Obstacle::out_of_reach(
+            "no sample can reach past the constants of the rules, so nothing is guessed",
+        ));
+    }
     let board = Board { core: core.clone(), layout, chart: Chart::plain(layout.coordinates()) };
-    Ok(Race::new(Course { board, game: None, skew: None }, &[Method::Search], field(asked, true)))
+    Ok(Race::new(Course { board, ending: None, skew: None }, &[Method::Search], field(asked, true)))
 }

@@ -1,7 +1,7 @@
-//! Internal to pilewise, with no stable API: learning the law of a game.
+//! Internal to pilewise, with no stable API: every guesser, of automata, periods, formulas and strategies.
 //!
-//! A [`Learner`] solves boxes of positions, guesses an automaton from them, and hands the guess to the
-//! verifier. Nothing here is trusted for a proof: a wrong guess is only refuted.
+//! Nothing here is trusted for a proof. A guess is a conjecture until a checker accepts it, and a wrong one is only
+//! refuted.
 
 mod charting;
 mod field;
@@ -11,12 +11,15 @@ mod learner;
 mod memo;
 mod merge;
 mod period;
+pub mod play;
 mod race;
 mod ranking;
+mod scale;
 mod searched;
 mod skew;
 mod sweep;
 mod trie;
 
 pub use learner::Learner;
-pub use period::apparent_period;
+pub use period::apparent_stretches;
+pub use scale::least_sample_side;

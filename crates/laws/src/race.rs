@@ -4,12 +4,13 @@
 //! winner is the first lane in the list to finish in the earliest round. Lanes count work and not time, and
 //! share nothing within a round, so one thread and many find the same law.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
-use pilewise_automata::{Alphabet, Dfa, Failure, Numeration};
+use pilewise_automata::{Alphabet, Failure, Numeration};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Obstacle, Result};
+use pilewise_proof::{Claim, Law, Obstacle, Result};
 
 use crate::field::Share;
 use crate::lane::{Course, Lane, Method};
@@ -47,7 +48,7 @@ impl Race {
     }
 
     /// Runs one round, and charges it to `budget`. After a stop, the next call finishes the same round.
-    pub(crate) fn round(&mut self, budget: &Budget) -> Result<Option<Arc<Dfa>>, Stop> {
+    pub(crate) fn round(&mut self, budget: &Budget) -> Result<Option<Claim<Law>>, Stop> {
         budget.check()?;
         let before = self.spent();
         let results = self.run_lanes(budget);
@@ -82,7 +83,7 @@ impl Race {
     }
 
     /// The results in the order of the lanes. None after the first to finish is started.
-    fn run_lanes(&mut self, budget: &Budget) -> Vec<(usize, Result<Option<Arc<Dfa>>>)> {
+    fn run_lanes(&mut self, budget: &Budget) -> Vec<(usize, Result<Option<Claim<Law>>>)> {
         let (course, allowance, winner) = (&self.course, self.allowance, AtomicUsize::new(usize::MAX));
         // Threads cost more than the first rounds do.
         let threads =

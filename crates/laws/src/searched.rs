@@ -184,10 +184,11 @@ impl Grid {
 
 /// Compares a law with exact search on a small box. The proof rests on the translation of the rules into
 /// formulas, and this guards that translation.
-pub(crate) fn guard(law: &Law, board: &Board, budget: &Budget) -> Result<()> {
+pub(crate) fn guard(law: &Law, budget: &Budget) -> Result<()> {
+    let board = Board { core: law.core.clone(), layout: law.layout, chart: law.chart.clone() };
     let count = board.chart.tracks();
     let side = (GUARDED_POSITIONS.powf(1.0 / count.max(1) as f64).round() as usize).max(2);
-    let (mut searched, budget) = (Searched::new(board.clone()), budget.apart().with_work(GUARD_WORK));
+    let (mut searched, budget) = (Searched::new(board), budget.apart().with_work(GUARD_WORK));
     for index in 0..side.pow(count as u32) {
         let tracks = numbers_of(index, side, count);
         match searched.is_lost(&tracks, &budget) {

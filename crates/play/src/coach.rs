@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use pilewise_budget::Budget;
 use pilewise_proof::Found;
 use pilewise_rules::{Basis, Int, Objective, Outcome, Player, Position, Result, Rules, Successor};
-
-use super::{State, phrases};
 use pilewise_solve::planner::Planner;
 use pilewise_solve::words;
+
+use super::{State, phrases};
 
 /// How the game ends for the user if both sides play their best from here.
 #[derive(PartialEq)]
@@ -143,7 +143,7 @@ impl Coach<'_> {
     }
 
     fn rely_on<T>(&mut self, found: Found<T>) -> T {
-        *self.basis = found.basis.max(*self.basis);
+        *self.basis = Basis::from(found.basis).max(*self.basis);
         found.value
     }
 }

@@ -1,4 +1,4 @@
-//! A game in progress, between the user and a perfect opponent.
+//! Internal to pilewise, with no stable API: a game in progress, between the user and a perfect opponent.
 
 mod coach;
 mod legal;
@@ -13,9 +13,9 @@ use std::fmt;
 
 use num_bigint::BigInt;
 use pilewise_rules::{Basis, Diagnostic, Fault, Int, Player, Position, Result, Successor};
+use pilewise_solve::{Error, Solver};
 
 use self::coach::Coach;
-use pilewise_solve::{Error, Solver};
 
 /// Who makes the first move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,6 @@
 //! How positions and moves are told during play.
 
 use pilewise_rules::{Part, Position, Rules, Set, Successor, join_touching};
-
 use pilewise_solve::words;
 
 /// `take 4, leaving 6`, with the score and the memories where there are any.

@@ -2,9 +2,9 @@
 
 use pilewise_budget::Budget;
 use pilewise_rules::{Core, Diagnostic, Fault, Int, Position, Result, Successor};
+use pilewise_solve::words;
 
 use super::{legal, phrases, typed};
-use pilewise_solve::words;
 
 /// An illegal move is answered with all the legal ones, if there are no more than these.
 const MOST_LISTED: usize = 8;

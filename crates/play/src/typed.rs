@@ -4,7 +4,6 @@ use pilewise_budget::Budget;
 use pilewise_rules::{
     Core, Diagnostic, Effect, Evaluator, Fault, Int, Piles, Position, Result, Target, parse_value, same_name,
 };
-
 use pilewise_solve::words;
 
 /// Clauses that name no pile multiply the readings.

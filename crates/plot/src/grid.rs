@@ -2,12 +2,12 @@
 //! one losing position is enough to colour it.
 
 use pilewise_rules::{Outcome, Result};
+use pilewise_solve::{Quantity, Run};
 
 use super::chart::{Axis, Chart, Key, grouped};
 use super::paint::{LOSE, Paint, RAMP_STEPS};
 use super::sample::Sampler;
 use super::scene::{Area, Cells, Shape};
-use pilewise_solve::{Quantity, Run};
 
 const LARGEST_CELL: u64 = 48;
 /// Cells at least this large have lines between them.

@@ -1,4 +1,4 @@
-//! Pictures of a game: values against the size of one pile, or a grid for two.
+//! Internal to pilewise, with no stable API: pictures of a game: values against the size of one pile, or a grid for two.
 
 mod chart;
 mod grid;
@@ -9,13 +9,13 @@ mod scene;
 mod sequence;
 mod svg;
 
+use pilewise_budget::Budget;
 use pilewise_rules::{Basis, Diagnostic, Fault, Result};
+use pilewise_solve::Quantity;
+use pilewise_solve::session::Session;
 
 use self::sample::Sampler;
 use self::scene::Scene;
-use pilewise_budget::Budget;
-use pilewise_solve::Quantity;
-use pilewise_solve::session::Session;
 
 /// What [`plot`] draws.
 #[derive(Clone, Debug)]

@@ -5,12 +5,11 @@ use std::ops::ControlFlow;
 use pilewise_budget::Budget;
 use pilewise_proof::Period;
 use pilewise_rules::{Basis, Diagnostic, Measure, Objective, Piles, Result, Rules};
-
-use super::View;
 use pilewise_solve::Quantity;
-use pilewise_solve::questions::periods;
 use pilewise_solve::session::Session;
 use pilewise_solve::table::{Table, Walk};
+
+use super::View;
 
 const MOST_PILES: usize = 1000;
 /// The work that a proof of the period may take, beyond that of the values.
@@ -84,10 +83,11 @@ impl<'a> Sampler<'a> {
             return Ok(None);
         }
         let budget = self.budget.with_work(PERIOD_WORK).with_seconds(self.budget.seconds_left() / 2.0);
-        let found = match rules.has_grundy_values() == (measure == Measure::Grundy) {
-            true => periods::find(&[], turn, self.session, &budget).map(Some),
-            false => self.session.planner(&[], &budget).and_then(|it| it.period(measure, turn, &budget)),
-        };
+        let is_usual = rules.has_grundy_values() == (measure == Measure::Grundy);
+        let found = self.session.planner(&[], &budget).and_then(|planner| match is_usual {
+            true => planner.period(turn, &budget).map(Some),
+            false => planner.period_at_hand(measure, turn, &budget),
+        });
         self.budget.check()?;
         Ok(found.ok().flatten().filter(|found| found.basis != Basis::Conjectured).map(|found| found.value))
     }

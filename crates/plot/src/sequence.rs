@@ -3,12 +3,12 @@
 
 use pilewise_proof::Period;
 use pilewise_rules::{Outcome, Result};
+use pilewise_solve::{Quantity, Run};
 
 use super::chart::{Axis, Chart, Key, grouped};
 use super::paint::{LOSE, Paint, VALUE};
 use super::sample::Sampler;
 use super::scene::{Area, Cells, Shape};
-use pilewise_solve::{Quantity, Run};
 
 /// The side of a mark, where heaps are too many for dots.
 const CELL: f64 = 2.0;

@@ -1,4 +1,4 @@
-//! The verifier: whether a set of positions satisfies the equation of the lost ones.
+//! Whether a set of positions satisfies the equation of the lost ones.
 //!
 //! In a game that ends, the lost positions are the one set L such that a position is in L just when it is
 //! open and no move leads from it into L. The positions with a move into L are never determinised whole:
@@ -30,7 +30,7 @@ pub enum Flaw {
 }
 
 /// `lost` must have the arena's alphabet.
-pub fn find_flaw(arena: &Arena, lost: &Arc<Dfa>, budget: &Budget) -> Result<Option<Flaw>, Failure> {
+pub(crate) fn find_flaw(arena: &Arena, lost: &Arc<Dfa>, budget: &Budget) -> Result<Option<Flaw>, Failure> {
     let alphabet = arena.alphabet;
     assert_eq!(lost.alphabet(), alphabet, "a law reads the tracks of its game");
     let difference = |kept: &Arc<Dfa>, removed: &Arc<Dfa>| {

@@ -4,38 +4,37 @@ use std::sync::Arc;
 
 use num_bigint::BigInt;
 use pilewise_automata::{Dfa, Formula, Linear};
-use pilewise_rules::{Basis, Core, Player};
+use pilewise_budget::Budget;
+use pilewise_rules::{Core, Outcome, Player, Position};
 
 use crate::linear_game::opening_memories;
-use crate::{Axis, Chart, Layout, LinearGame, Obstacle, Order, Result, Translator};
+use crate::{Axis, Chart, Ending, Layout, Obstacle, Result, Theorem, Translator};
 
 /// The positions of one size that are lost for the player to move.
 #[derive(Clone, Debug)]
 pub struct Law {
+    pub core: Arc<Core>,
     /// A conjecture has no coordinates for memories: it speaks of opening positions only.
     pub layout: Layout,
     pub chart: Chart,
     /// Reads the chart's tracks.
     pub lost: Arc<Dfa>,
     /// `None` for a conjecture.
-    pub proof: Option<Proof>,
-}
-
-/// With the chart and the automaton, all that the verifier needs.
-#[derive(Clone, Debug)]
-pub struct Proof {
-    pub game: Arc<LinearGame>,
-    pub order: Order,
+    pub ending: Option<Theorem<Ending>>,
 }
 
 impl Law {
-    pub fn basis(&self) -> Basis {
-        if self.proof.is_some() { Basis::Proved } else { Basis::Conjectured }
-    }
-
     /// Whether the position with these coordinates is lost; `None` if it is off the chart.
     pub fn is_lost(&self, coordinates: &[BigInt]) -> Option<bool> {
         Some(self.lost.accepts(&self.chart.place(coordinates)?))
+    }
+
+    /// `None` where it is off the chart, and play goes on. `position` must have the law's size.
+    pub fn outcome(&self, position: &Position, budget: &Budget) -> pilewise_rules::Result<Option<Outcome>> {
+        match self.is_lost(&self.layout.flatten(position)) {
+            Some(lost) => Ok(Some(Outcome::of_loss(lost))),
+            None => self.core.final_outcome(position, budget),
+        }
     }
 
     /// The position with these coordinates is on the chart, and is lost.
@@ -47,22 +46,20 @@ impl Law {
     }
 
     /// The opening position with these piles is lost for `turn`. `memories` replace opening values in every
-    /// part. Where that is no position, or the law does not cover it, `translator` gets a hazard.
-    pub fn lost_at_opening(
+    /// part. Where the law does not cover it, `translator` gets a hazard.
+    pub(crate) fn lost_at_opening(
         &self,
-        core: &Core,
         piles: &[Linear],
         memories: &[(usize, Linear)],
         turn: Player,
         translator: &mut Translator<'_>,
     ) -> Result<Formula> {
-        translator.hazard(Formula::or(piles.iter().map(|pile| pile.below(0))))?;
         let mut coordinates = piles.to_vec();
         if self.layout.memories_per_part > 0 {
             for part in 0..self.layout.parts {
                 coordinates.extend(opening_memories(
                     translator,
-                    core,
+                    &self.core,
                     &piles[self.layout.piles_of(part)],
                     memories,
                 )?);
@@ -81,10 +78,10 @@ impl Law {
         let piles = self.layout.piles();
         let is_race = self.chart.axes[..piles].iter().any(|axis| *axis != Axis::NATURAL);
         let (lost, off_chart) = (self.lost_on_chart(coordinates), !self.chart.covers(coordinates));
-        match &self.proof {
+        match self.ending.as_ref().map(|ending| &ending.game) {
             // Past the end of a race there are no moves, so the endings decide.
-            Some(Proof { game, .. }) if is_race => {
-                let doubt = Formula::or(game.hazards.iter().cloned().chain([!game.at_rest()]));
+            Some(game) if is_race => {
+                let doubt = !game.surely_at_rest();
                 let lost_past_end = Formula::and([off_chart.clone(), game.lost_at_rest().at(coordinates)]);
                 (Formula::or([lost, lost_past_end]), Formula::and([off_chart, doubt.at(coordinates)]))
             }

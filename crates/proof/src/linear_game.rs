@@ -1,18 +1,23 @@
 //! The rules as formulas over a position's coordinates.
 
+use std::sync::Arc;
+
+use num_bigint::BigInt;
 use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
-use pilewise_rules::{Core, Effect, Expr, Last, Move, Player, Target, Verdict};
+use pilewise_rules::{Core, Effect, Expr, Floors, Last, Move, Player, Target, Verdict};
 
-use crate::{Clause, Layout, Obstacle, Result, Translator};
+use crate::{Clause, Layout, Obstacle, Result, Translator, check_harmless};
 
 /// More coordinates than this fit no alphabet.
 const MOST_COORDINATES: usize = 19;
 
 /// With d coordinates, `Var(i)` is coordinate i before a move and `Var(d + i)` is the same one after it.
 /// All are integers.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
+#[non_exhaustive]
 pub struct LinearGame {
+    pub core: Arc<Core>,
     pub layout: Layout,
     pub moves: Vec<LinearMove>,
     /// A `reaching` line matches.
@@ -21,7 +26,7 @@ pub struct LinearGame {
     pub ended_won: Formula,
     /// What a player with no legal move has done: `Last::Loses` makes that player the winner.
     pub last: Last,
-    /// The memories have their opening values; `None` if those are not linear.
+    /// The memories have their opening values. `None` where no formula says just that: see [`Self::may_open`].
     pub opening: Option<Formula>,
     /// Where the rules would give an error. The other formulas mean nothing there.
     pub hazards: Vec<Formula>,
@@ -41,7 +46,7 @@ pub struct LinearMove {
 
 impl LinearGame {
     /// The game on positions typed as `numbers` numbers.
-    pub fn new(core: &Core, numbers: usize, budget: &Budget) -> Result<Self> {
+    pub fn new(core: &Arc<Core>, numbers: usize, budget: &Budget) -> Result<Self> {
         check_has_no_draws(core)?;
         core.rules.check_pile_count(numbers).map_err(pilewise_rules::Fault::from)?;
         let layout = Layout::new(&core.rules, numbers.min(MOST_COORDINATES + 1));
@@ -78,6 +83,7 @@ impl LinearGame {
             other => other.ok(),
         };
         Ok(Self {
+            core: core.clone(),
             layout,
             moves,
             ended,
@@ -85,6 +91,24 @@ impl LinearGame {
             last: core.rules.last,
             opening,
             hazards: translator.into_hazards(),
+        })
+    }
+
+    /// A position by its coordinates, such as `a = 3, b = 5`.
+    pub fn describe(&self, coordinates: &[BigInt]) -> String {
+        let named = self.layout.names(&self.core.rules).into_iter().zip(coordinates);
+        Vec::from_iter(named.map(|(name, value)| format!("{name} = {value}"))).join(", ")
+    }
+
+    /// Holds at every opening position, and perhaps at others.
+    pub fn may_open(&self) -> Formula {
+        self.opening.clone().unwrap_or_else(|| {
+            let memories = (0..self.layout.parts)
+                .flat_map(|part| self.layout.memories_of(part).zip(&self.core.openings));
+            let floor = |(memory, opening)| {
+                Some(Linear::from(Var(memory)).at_least(Floors::default().of(opening)?.to_big()))
+            };
+            Formula::and(memories.filter_map(floor))
         })
     }
 
@@ -98,6 +122,11 @@ impl LinearGame {
         let piles = rule.changed.iter().filter(|&&coordinate| coordinate < self.layout.piles());
         let piles = piles.map(|&pile| Linear::from(self.after(rule, pile)).at_least(0));
         Formula::and([!self.ended.clone(), rule.relation.clone()].into_iter().chain(piles))
+    }
+
+    /// No move is legal, and the formulas can be believed in that.
+    pub fn surely_at_rest(&self) -> Formula {
+        Formula::and([self.at_rest(), !Formula::or(self.hazards.iter().cloned())])
     }
 
     /// No move is legal.
@@ -148,7 +177,8 @@ pub(crate) fn opening_memories(
 }
 
 fn opening(core: &Core, layout: &Layout, budget: &Budget) -> Result<Formula> {
-    Translator::new(2 * layout.coordinates(), None, budget).closing(|translator| {
+    let mut translator = Translator::new(2 * layout.coordinates(), None, budget);
+    let opening = translator.closing(|translator| {
         let mut equations = Vec::new();
         for part in 0..layout.parts {
             let values = opening_memories(translator, core, &terms(layout.piles_of(part)), &[])?;
@@ -157,7 +187,9 @@ fn opening(core: &Core, layout: &Layout, budget: &Budget) -> Result<Formula> {
             );
         }
         Ok(Formula::and(equations))
-    })
+    })?;
+    check_harmless(&translator.into_hazards(), layout.coordinates(), budget)?;
+    Ok(opening)
 }
 
 fn terms(coordinates: std::ops::Range<usize>) -> Vec<Linear> {

@@ -133,12 +133,11 @@ impl Chart {
     }
 }
 
-/// Holds for the piles of an opening position that has `coordinate` off `axis`. A pile may be past the end
-/// of its race, as long as no move is left.
+/// Holds for the piles of each opening position that may have `coordinate` off `axis`. A pile may be past the
+/// end of its race, as long as no move is left.
 fn opening_off_axis(game: &LinearGame, coordinate: usize, axis: &Axis) -> Formula {
-    let Some(opening) = &game.opening else { return Formula::FALSE };
-    let excused = if coordinate < game.layout.piles() { game.at_rest() } else { Formula::FALSE };
-    let off_axis = Formula::and([opening.clone(), !excused, !axis.covers(&Var(coordinate).into())]);
+    let excused = if coordinate < game.layout.piles() { game.surely_at_rest() } else { Formula::FALSE };
+    let off_axis = Formula::and([game.may_open(), !excused, !axis.covers(&Var(coordinate).into())]);
     let memories = (0..game.layout.parts).flat_map(|part| game.layout.memories_of(part));
     Formula::exists_all(memories.map(Var), off_axis)
 }

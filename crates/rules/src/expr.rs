@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::{Int, Player, Span, Value};
+use crate::{Int, Measure, Outcome, Player, Span, Value};
 
 /// What an expression gives, as far as the text shows. A `Number` may still turn out `none`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -202,6 +202,33 @@ impl Compare {
             Self::Gt => order.is_gt(),
             Self::Ge => order.is_ge(),
         }
+    }
+}
+
+impl Function {
+    /// The outcome for which it is true.
+    pub fn outcome_asked(self) -> Option<Outcome> {
+        match self {
+            Self::Win => Some(Outcome::Win),
+            Self::Lose => Some(Outcome::Lose),
+            Self::Draw => Some(Outcome::Draw),
+            _ => None,
+        }
+    }
+}
+
+impl Query {
+    /// What a table would hold to answer it, if it asks only about an opening position.
+    pub fn tabled(&self) -> Option<Measure> {
+        let measure = match self.function {
+            Function::Grundy => Measure::Grundy,
+            function => function.outcome_asked().map(|_| Measure::Outcome)?,
+        };
+        self.memories.is_empty().then_some(measure)
+    }
+
+    pub fn constant_settings(&self) -> Option<Vec<(usize, Value)>> {
+        self.settings.iter().map(|(param, value)| Some((*param, value.as_const()?.clone()))).collect()
     }
 }
 

@@ -6,7 +6,8 @@ use pilewise_budget::Budget;
 use smallvec::SmallVec;
 
 use crate::{
-    Binder, Diagnostic, Effect, Evaluator, Expr, Goal, Player, Reaching, Result, Rules, Set, Type, Value,
+    Binder, Diagnostic, Effect, Evaluator, Expr, Goal, Player, Reaching, Result, Rules, Set, Target, Type,
+    Value,
 };
 
 /// Binding is cheap: it only works out the params. [`Game::core`] does the rest.
@@ -52,6 +53,29 @@ pub struct Move {
 pub enum Step {
     Bind(Binder),
     Guard(Expr),
+}
+
+impl Move {
+    /// Every expression in it.
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+        let mut exprs = Vec::from_iter(self.spends.iter_mut().chain(&mut self.score));
+        for step in &mut self.steps {
+            match step {
+                Step::Guard(guard) => exprs.push(guard),
+                Step::Bind(binder) => exprs.extend(binder.until.iter_mut().chain([&mut binder.domain])),
+            }
+        }
+        match &mut self.effect {
+            Effect::Leave(items) => exprs.extend(items),
+            Effect::Assign(assignments) => {
+                for (target, value) in assignments {
+                    exprs.push(value);
+                    exprs.extend(if let Target::Cell(index) = target { Some(index) } else { None });
+                }
+            }
+        }
+        exprs
+    }
 }
 
 impl Game {

@@ -14,7 +14,7 @@ pub enum Basis {
 }
 
 /// What a table holds for each position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Measure {
     /// `Outcome as i64`.
     Outcome,

@@ -7,8 +7,8 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::eval::place_among;
 use crate::{
-    Arith, Core, Diagnostic, Effect, Evaluator, Expr, ExprKind, Floors, Int, Move, Part, Position, Result,
-    Step, Target, Var,
+    Arith, Core, Diagnostic, Effect, Evaluator, Expr, ExprKind, Floors, Int, Last, Move, Outcome, Part,
+    Position, Result, Step, Target, Var,
 };
 
 /// One legal move.
@@ -34,6 +34,11 @@ impl Successor {
 }
 
 impl Core {
+    /// Whether some move may change the number of heaps.
+    pub fn splits(&self) -> bool {
+        self.moves.iter().any(|rule| matches!(rule.effect, Effect::Leave(_)))
+    }
+
     /// Whether every move plainly lowers the total of the piles, so that play must end.
     pub fn always_shrinks(&self) -> bool {
         self.moves.iter().all(|rule| {
@@ -90,6 +95,19 @@ impl Core {
             }
         }
         Ok(())
+    }
+
+    /// In a game of two players, the outcome where play is over or no move is left.
+    pub fn final_outcome(&self, position: &Position, budget: &Budget) -> Result<Option<Outcome>> {
+        if let Some(outcome) = self.reached(position, budget)? {
+            return Ok(Some(outcome));
+        }
+        let mut outcome = Some(if self.rules.last == Last::Wins { Outcome::Lose } else { Outcome::Win });
+        self.successors(position, budget, &mut |_| {
+            outcome = None;
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(outcome)
     }
 
     /// Whether play stops here, by a `reaching` line or a goal's `until`, even if moves are left.

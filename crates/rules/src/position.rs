@@ -31,6 +31,13 @@ pub enum Outcome {
     Draw = 2,
 }
 
+impl Outcome {
+    /// In a game with no draws.
+    pub fn of_loss(loses: bool) -> Self {
+        if loses { Self::Lose } else { Self::Win }
+    }
+}
+
 impl Part {
     /// A heap with nothing to remember.
     pub fn heap(size: Int) -> Self {

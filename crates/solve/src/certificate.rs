@@ -4,7 +4,7 @@ use std::fmt;
 
 use pilewise_budget::Budget;
 use pilewise_proof::{Obstacle, Recurrence, Verdict, law_certificate, period_certificate};
-use pilewise_rules::{Diagnostic, Fault, Player, Result};
+use pilewise_rules::{Basis, Diagnostic, Fault, Player, Result};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::Sources;
@@ -27,8 +27,10 @@ impl Solver {
                 Diagnostic::new("a law is for rows of one length").help("give the length, as in `--heaps 3`")
             })?;
             core.rules.check_pile_count(numbers)?;
-            let law = planner.law().law(numbers, None, budget)?;
-            law_certificate(&core, &*law.ok_or_else(|| Fault::Unknown("no law was found".into()))?, budget)
+            let law = planner
+                .law(numbers, None, budget)?
+                .ok_or_else(|| Fault::Unknown("no law was found".into()))?;
+            law_certificate(&law, budget)
         })
     }
 }
@@ -41,7 +43,8 @@ fn of_period(planner: &mut Planner, budget: &Budget) -> Result<Option<String>> {
         Err(Obstacle::Stop(stop)) => return Err(stop.into()),
         Err(_) => return Ok(None),
     };
-    let period = planner.period(measure, Player::First, budget)?;
+    let period =
+        planner.period_at_hand(measure, Player::First, budget)?.filter(|found| found.basis == Basis::Proved);
     period.map(|found| period_certificate(&core, measure, &found.value, budget)).transpose()
 }
 

@@ -40,7 +40,7 @@ impl Solver {
             let engine = session
                 .planner(&[], budget)?
                 .heaps()
-                .filter(|engine| engine.adds_up())
+                .filter(|engine| engine.rules().adds_up)
                 .ok_or_else(unsuited)?;
             let mut saved = stored.map_or(Ok(0), |stored| resume(engine, stored, budget))?;
             let mut seconds = FIRST_STRETCH;

@@ -3,11 +3,13 @@
 use std::sync::Arc;
 
 use pilewise_budget::Budget;
-use pilewise_proof::Found;
-use pilewise_rules::{Basis, Game, Player, Position, Result, Rules, Value};
+use pilewise_proof::subset_sum::SubsetSum;
+use pilewise_proof::{Found, Theorem, Warrant};
+use pilewise_rules::{Game, Player, Position, Result, Rules, Value};
 
-use crate::engines::once::SubsetSum;
-use crate::planner::Planner;
+use crate::engines::Engine;
+use crate::engines::once::SubsetEngine;
+use crate::planner::{Planner, Quest};
 use crate::{Method, Options};
 
 /// Beyond this many bindings, the planners are dropped.
@@ -20,13 +22,13 @@ pub struct Session {
     pub guess: bool,
     settings: Vec<(usize, Value)>,
     /// Recognised with the params still open, so that a row of a batch needs no planner.
-    pub subset_sum: Option<SubsetSum>,
+    subset_sum: Option<Theorem<SubsetSum>>,
     /// Sorted by their params.
     planners: Vec<Planner>,
     /// The planner used last, and the settings that led to it.
     current: Option<(usize, Vec<(usize, Value)>)>,
     /// The greatest basis of all that the present call has used.
-    pub basis: Basis,
+    pub basis: Warrant,
     /// From the form that finished last.
     pub counterexample: Option<Vec<Value>>,
     asked: Asked,
@@ -50,19 +52,29 @@ impl Session {
             subset_sum: SubsetSum::recognise(&game.rules).filter(|_| options.method != Method::Search),
             planners: Vec::new(),
             current: None,
-            basis: Basis::Computed,
+            basis: Warrant::COMPUTED,
             counterexample: None,
             asked: Asked::Nothing,
         }
     }
 
     pub fn begin(&mut self) {
-        (self.basis, self.counterexample, self.asked) = (Basis::Computed, None, Asked::Nothing);
+        (self.basis, self.counterexample, self.asked) = (Warrant::COMPUTED, None, Asked::Nothing);
     }
 
     /// The game as the user set it, with `settings` on top.
     pub fn bind(&self, settings: &[(usize, Value)], budget: &Budget) -> Result<Game> {
         Game::bind(&self.rules, self.settings.iter().chain(settings), budget)
+    }
+
+    /// An engine for [`Self::bind`]'s game that costs next to nothing, if a theorem holds for all params.
+    pub(crate) fn light_engine(
+        &self,
+        settings: &[(usize, Value)],
+        budget: &Budget,
+    ) -> Result<Option<impl Engine + use<>>> {
+        let Some(game) = self.subset_sum.clone() else { return Ok(None) };
+        Ok(Some(SubsetEngine { game, params: self.bind(settings, budget)?.params }))
     }
 
     /// The planner for [`Self::bind`]'s game.
@@ -115,6 +127,16 @@ impl Session {
 
     /// What was tried, for a call that got no answer.
     pub fn notes(&mut self) -> Vec<String> {
-        self.current.as_ref().map(|(index, _)| self.planners[*index].notes()).unwrap_or_default()
+        let Some((index, _)) = &self.current else { return Vec::new() };
+        let direct = (self.method != Method::Law).then(|| "tried solving every position that matters".into());
+        let refusal = |quest: &Quest| {
+            if let Quest::Refused(why) = quest { Some(format!("no law: {why}")) } else { None }
+        };
+        let law = self.planners[*index]
+            .quests()
+            .into_iter()
+            .find_map(refusal)
+            .unwrap_or_else(|| "no proved law gave the answer".into());
+        direct.into_iter().chain((self.method != Method::Search).then_some(law)).collect()
     }
 }

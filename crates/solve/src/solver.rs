@@ -95,7 +95,7 @@ impl Solver {
                 session.asked_only_an_ended_start().then(ended_start_warning).into_iter().collect();
             Ok(Answer {
                 value,
-                basis: session.basis,
+                basis: session.basis.into(),
                 refuted: failed_check.is_some(),
                 counterexample,
                 warnings,

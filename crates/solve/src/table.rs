@@ -230,9 +230,11 @@ impl<'a> Walk<'a> {
                 let piles: Vec<&[i64]> = piles.iter().map(Vec::as_slice).collect();
                 values.resize(lanes, 0);
                 basis = basis.max(match measure {
-                    Some(measure) => {
-                        self.planner.column(measure, &piles, self.turn, &mut values, self.budget)?.basis
-                    }
+                    Some(measure) => self
+                        .planner
+                        .column(measure, &piles, self.turn, &mut values, self.budget)?
+                        .basis
+                        .into(),
                     None => self.best_values(&piles, &mut values)?,
                 });
                 self.done += values.len() as u64;
@@ -266,7 +268,7 @@ impl<'a> Walk<'a> {
             let numbers: Numbers = piles.iter().map(|pile| Int::new(pile[place])).collect();
             let position = self.planner.core().start(&numbers, &[], self.turn, self.budget)?;
             let found = self.planner.best(&position, self.budget)?;
-            basis = basis.max(found.basis);
+            basis = basis.max(found.basis.into());
             *value = match found.value {
                 None => Run::NONE,
                 Some(best) => best.to_i64().filter(|best| *best != Run::NONE).ok_or_else(|| {

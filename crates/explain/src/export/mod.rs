@@ -8,14 +8,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub(crate) use helpers::Helper;
-
 use pilewise_automata::{Dfa, State};
+use pilewise_proof::condition::Condition;
 use pilewise_rules::Basis;
 pub(super) use smt::smt;
 
 use super::subject::Subject;
 use crate::print::{Dialect, Printer, commas};
-use pilewise_proof::condition::Condition;
 
 /// A table with more entries than this is too large to be a source file.
 const MOST_ENTRIES: usize = 1 << 20;

@@ -2,19 +2,21 @@
 //!
 //! Where there is a strategy, its moves stand in for "some move wins", so that no quantifier is needed.
 
+use pilewise_laws::fit::{grid, orders};
+use pilewise_laws::play::{Plan, Play};
+use pilewise_proof::condition::{Condition, Term};
 use pilewise_rules::{Int, Player};
 
 use super::plain_names;
 use super::smt_syntax::{Names, apply, number, sorted};
-use crate::play::{Analysis, Play};
-use pilewise_laws::fit::{grid, orders};
-use pilewise_proof::condition::{Condition, Term};
+use crate::play::Analysis;
+use crate::subject::Subject;
 
 /// `formula` is for opening positions. `None` unless all is linear.
-pub(crate) fn smt(analysis: &Analysis, formula: &Condition) -> Option<String> {
+pub(crate) fn smt(subject: &Subject, analysis: &Analysis, formula: &Condition) -> Option<String> {
     let Analysis { play, laws, ranks, .. } = analysis;
-    let (game, layout) = (&play.game, play.subject.layout);
-    let mut old = plain_names(&play.subject.names);
+    let (game, layout) = (&play.game, play.game.layout);
+    let mut old = plain_names(&subject.names);
     old.extend(layout.has_turn.then(|| "turn".into()));
     let new = Vec::from_iter(old.iter().map(|name| format!("{name}.next")));
     let (names, piles) = (Names([&old[..], &new].concat()), &old[..layout.piles()]);
@@ -41,7 +43,7 @@ pub(crate) fn smt(analysis: &Analysis, formula: &Condition) -> Option<String> {
         parts.push(define("The same for any position in play.", "lost", &old, body));
         let starts = apply(
             "and",
-            is_turn(play, play.subject.starter).into_iter().chain([names.formula(game.opening.as_ref()?)?]),
+            is_turn(play, play.starter).into_iter().chain([names.formula(game.opening.as_ref()?)?]),
         );
         let differ = apply("xor", [apply("lose", piles), lost(&old)]);
         faults.push((
@@ -119,15 +121,15 @@ const HEADER: &str = "\
 (define-fun greater ((x Int) (y Int)) Int (ite (< x y) y x))";
 
 fn is_turn(play: &Play, turn: Player) -> Option<String> {
-    play.subject.layout.has_turn.then(|| format!("(= turn {})", turn as u8))
+    play.game.layout.has_turn.then(|| format!("(= turn {})", turn as u8))
 }
 
 /// Positions among which some winning move leads, from any won position.
 fn witnesses(analysis: &Analysis, names: &Names) -> Option<Vec<Vec<String>>> {
     let (play, mut piles) = (&analysis.play, Vec::new());
     let count = play.words.piles;
-    for strategy in &analysis.strategies {
-        for order in if strategy.sorted { orders(count) } else { vec![(0..count).collect()] } {
+    for Plan { strategy, .. } in &analysis.plans {
+        for order in if strategy.sorted.is_some() { orders(count) } else { vec![(0..count).collect()] } {
             let renamed = Names(
                 order.iter().copied().chain(count..play.ranges.len()).map(|index| names.var(index)).collect(),
             );
@@ -148,7 +150,7 @@ fn witnesses(analysis: &Analysis, names: &Names) -> Option<Vec<Vec<String>>> {
     }
     let memories =
         (count..play.ranges.len()).map(|memory| play.values(memory)).collect::<Option<Vec<_>>>()?;
-    let turn = play.subject.layout.has_turn.then(|| "(- 1 turn)".to_owned());
+    let turn = play.game.layout.has_turn.then(|| "(- 1 turn)".to_owned());
     let rest = |values: &Vec<Int>| {
         Vec::from_iter(values.iter().map(|value| number(&value.to_big())).chain(turn.clone()))
     };

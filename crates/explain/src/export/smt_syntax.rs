@@ -2,10 +2,10 @@
 
 use num_bigint::BigInt;
 use pilewise_automata::{Formula, Linear};
+use pilewise_proof::condition::{Condition, Family, Term};
 use pilewise_rules::{Compare, Int};
 
 use crate::print::sign;
-use pilewise_proof::condition::{Condition, Family, Term};
 
 pub(super) fn apply(operator: &str, operands: impl IntoIterator<Item = impl ToString>) -> String {
     let operands = Vec::from_iter(operands.into_iter().map(|operand| operand.to_string()));

@@ -1,17 +1,14 @@
 //! All that can be proved about the positions in play, beyond who wins the opening ones.
 
-use std::sync::Arc;
-
-use pilewise_automata::{Formula, Linear, Numeration, Var};
+use pilewise_automata::Linear;
 use pilewise_budget::Budget;
-use pilewise_proof::{Axis, Law, LinearGame, needed_numeration};
+use pilewise_laws::play::{Plan, Play};
+use pilewise_proof::condition::{Condition, Term};
+use pilewise_proof::{Axis, InPlay, Law, Point};
 
-use super::{Play, Strategy};
-use crate::finding::{Finding, Ground, lost_and_unknown};
+use crate::finding::{Finding, Ground};
 use crate::subject::Subject;
 use crate::{Step, allowance, optional};
-use pilewise_laws::fit::{Point, Vocabulary};
-use pilewise_proof::condition::{Condition, Logic, Term};
 
 /// A game on more heaps than this is left to the theorem on sums of heaps.
 const MOST_LINEAR_HEAPS: usize = 4;
@@ -22,7 +19,7 @@ pub(crate) struct Analysis {
     /// A condition for the lost positions, for each turn of the play. Empty unless each has one.
     pub laws: Vec<Condition>,
     /// Likewise.
-    pub strategies: Vec<Strategy>,
+    pub plans: Vec<Plan>,
     /// Each move lowers one of these, and raises none before it.
     pub ranks: Vec<Term>,
     /// Where there is no strategy: all that a move can take from the piles, if that is a short list.
@@ -33,59 +30,41 @@ impl Analysis {
     /// Each part of it may spend `work`.
     pub fn new(subject: &Subject, finding: &Finding, work: u64, budget: &Budget) -> Step<Option<Self>> {
         let (part, count) = (|| allowance(budget, work), subject.piles().len());
-        let (play, ranks) = match (&finding.ground, finding.formula()) {
-            (Ground::Law(law, _), _) => {
-                let Some(proof) = &law.proof else { return Ok(None) };
-                let here = Vec::from_iter((0..law.layout.coordinates()).map(|index| Var(index).into()));
-                (
-                    Play::new(
-                        subject,
-                        proof.game.clone(),
-                        lost_and_unknown(law, &here),
-                        finding.words.clone(),
-                        &part(),
-                    )?,
-                    ranks(law),
-                )
+        let words = finding.words.clone();
+        let (play, ranks) = match &finding.ground {
+            Ground::Law(law, _) if let Some(law) = law.as_theorem() => {
+                (Play::of_law(&law, subject.starter, words, &part())?, ranks(&law))
             }
-            (_, Some(formula)) if count <= MOST_LINEAR_HEAPS && subject.layout.coordinates() == count => {
-                let (game, lost) = (
-                    LinearGame::new(&subject.core, count, &part())?,
-                    Logic::new(count, &part()).formula(formula)?,
-                );
-                let needed = needed_numeration(game.moves.iter().map(|rule| &rule.relation).chain([&lost]))?;
-                let words =
-                    Vocabulary { numeration: needed.or(Some(Numeration::BINARY)), ..finding.words.clone() };
-                (
-                    Play::new(subject, Arc::new(game), (lost, Formula::FALSE), words, &part())?,
-                    vec![Term::total(&Term::coordinates(count))],
-                )
+            Ground::Values(values)
+                if let Some(values) = values.as_theorem()
+                    && count <= MOST_LINEAR_HEAPS
+                    && finding.formula().is_some() =>
+            {
+                let play = InPlay::of_values(&values, count, &part())?.map(|proved| Play::new(proved, words));
+                (play, vec![Term::total(&Term::coordinates(count))])
             }
             _ => return Ok(None),
         };
         let Some(play) = play else { return Ok(None) };
         let mut laws = Vec::new();
         for turn in play.turns() {
-            laws.push(match turn == subject.starter && subject.names.len() == count {
+            laws.push(match turn == play.starter && subject.names.len() == count {
                 true => finding.formula().cloned(),
                 false => optional(play.condition(turn, &part()))?,
             });
         }
         let laws: Vec<_> = laws.into_iter().collect::<Option<_>>().unwrap_or_default();
-        let mut strategies = Vec::new();
+        let mut plans = Vec::new();
         if count == 1 || !matches!(finding.ground, Ground::Values(_)) {
             let has_xor = laws.iter().flat_map(Condition::terms).any(|term| matches!(term, Term::Xor(_)));
             for turn in play.turns() {
-                strategies.push(optional(Strategy::find(&play, turn, &laws, !has_xor, &part()))?);
+                plans.push(optional(Plan::find(&play, turn, &laws, !has_xor, &part()))?);
             }
         }
-        let strategies: Vec<_> = strategies.into_iter().collect::<Option<_>>().unwrap_or_default();
-        let fixed_moves = if strategies.is_empty() && !laws.is_empty() {
-            optional(play.fixed_moves(&part()))?
-        } else {
-            None
-        };
-        Ok(Some(Self { play, laws, strategies, ranks, fixed_moves }))
+        let plans: Vec<_> = plans.into_iter().collect::<Option<_>>().unwrap_or_default();
+        let fixed_moves =
+            if plans.is_empty() && !laws.is_empty() { optional(play.fixed_moves(&part()))? } else { None };
+        Ok(Some(Self { play, laws, plans, ranks, fixed_moves }))
     }
 }
 
@@ -107,6 +86,6 @@ pub(crate) fn ranks(law: &Law) -> Vec<Term> {
             .iter()
             .fold(Term::from(linear.constant()), |sum, (var, weight)| sum.plus(weight, tracks[var.0].clone()))
     };
-    let ranks = law.proof.iter().flat_map(|proof| &proof.order.ranks);
+    let ranks = law.ending.iter().flat_map(|ending| &ending.order.ranks);
     ranks.map(|rank| Term::joined(rank.terms.iter().map(term).collect(), Term::Max)).collect()
 }

@@ -4,14 +4,16 @@ use std::collections::BTreeSet;
 
 use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
+use pilewise_laws::fit::fit;
+use pilewise_laws::play::Play;
+use pilewise_proof::Point;
+use pilewise_proof::condition::{Condition, Term};
 use pilewise_rules::{Compare, Int};
-
-use super::Play;
-use crate::print::{Dialect, Printer};
-use crate::{Step, optional};
-use pilewise_laws::fit::{Point, fit};
-use pilewise_proof::condition::{Condition, Logic, Term};
 use pilewise_solve::words::listed;
+
+use crate::print::{Dialect, Printer};
+use crate::subject::Subject;
+use crate::{Step, optional};
 
 const LONGEST_MODULUS: i64 = 40;
 const MOST_CASES: usize = 3;
@@ -29,16 +31,20 @@ struct Reasoner<'a> {
 }
 
 /// `law` holds at just the lost points, whoever is to move.
-pub(crate) fn why_lost_stays_lost(play: &Play, law: &Condition, budget: &Budget) -> Step<Option<String>> {
-    let with_moves = |point: Point| Ok((play.successors(&point, play.subject.starter, budget)?, point));
+pub(crate) fn why_lost_stays_lost(
+    subject: &Subject,
+    play: &Play,
+    law: &Condition,
+    budget: &Budget,
+) -> Step<Option<String>> {
+    let with_moves = |point: Point| Ok((play.successors(&point, play.starter, budget)?, point));
     let moves = play
         .sample()
         .into_iter()
         .map(|point| with_moves(point).map(|(next, point)| (point, next)))
         .collect::<Step<_>>()?;
     let is_lost = &law.tester();
-    let reasoner =
-        Reasoner { play, law, is_lost, moves, printer: play.subject.printer(Dialect::Prose), budget };
+    let reasoner = Reasoner { play, law, is_lost, moves, printer: subject.printer(Dialect::Prose), budget };
     for reason in [Reasoner::by_balance, Reasoner::by_change, Reasoner::by_invariants, Reasoner::by_cases] {
         if let Some(reason) = optional(reason(&reasoner))? {
             return Ok(Some(reason));
@@ -50,8 +56,7 @@ pub(crate) fn why_lost_stays_lost(play: &Play, law: &Condition, budget: &Budget)
 impl Reasoner<'_> {
     /// Whether `claim` holds for every move. It reads the old point, and then the new one.
     fn every_move(&self, claim: &Condition) -> Step<bool> {
-        let (claim, here) =
-            (Logic::new(self.play.words.piles, self.budget).formula(claim)?, self.play.here());
+        let (claim, here) = (self.play.logic(self.budget).formula(claim)?, self.play.here());
         self.play.always(!self.play.some_move(|next| !claim.at(&[&here, next].concat())), self.budget)
     }
 
@@ -111,9 +116,7 @@ impl Reasoner<'_> {
                     Condition::among(term.clone(), left.clone()),
                 );
                 let is_whole = self.play.always(
-                    Logic::new(self.play.words.piles, self.budget)
-                        .formula(&before)?
-                        .iff(self.play.lost.clone()),
+                    self.play.logic(self.budget).formula(&before)?.iff(self.play.lost.clone()),
                     self.budget,
                 )?;
                 let falls_by = Condition::among(fall, falls.clone());
@@ -196,7 +199,7 @@ impl Reasoner<'_> {
             Condition::Any(parts) if parts.len() <= MOST_CASES => parts.clone(),
             whole => whole.clone().branches(),
         };
-        let (logic, mut sentences) = (Logic::new(self.play.words.piles, self.budget), Vec::new());
+        let (logic, mut sentences) = (self.play.logic(self.budget), Vec::new());
         for case in &cases {
             let applies = case.tester();
             let reached = self.moves.iter().filter(|(point, _)| applies(point)).flat_map(|(_, next)| next);

@@ -1,11 +1,11 @@
 //! Conditions as clauses of a sentence.
 
 use pilewise_automata::Numeration;
+use pilewise_proof::condition::{Condition, Family, Term};
 use pilewise_rules::{Compare, Int, Var, join_touching};
+use pilewise_solve::words::listed;
 
 use super::{Printer, commas};
-use pilewise_proof::condition::{Condition, Family, Term};
-use pilewise_solve::words::listed;
 
 /// A comparison with a remainder is spelt out up to this modulus.
 const FEW_REMAINDERS: Int = Int::new(100);

@@ -84,6 +84,15 @@ impl Outcomes {
         self.period
     }
 
+    /// How many of the last heaps solved have the outcome of the heap `shift` smaller.
+    pub fn agreement(&self, shift: u64) -> u64 {
+        Terms::agreement(self, clamp(shift)) as u64
+    }
+
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
     /// Whether the player to move loses a heap that was solved, or any heap once there is a period.
     #[inline]
     pub fn loses(&self, heap: u64) -> Option<bool> {

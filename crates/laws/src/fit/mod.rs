@@ -5,18 +5,16 @@ mod search;
 mod vocabulary;
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::condition::{Condition, Term, periodic};
+use pilewise_proof::{Checked, Claim, Openings, Point, Result, optional};
 use pilewise_rules::Int;
 pub use vocabulary::Vocabulary;
 
-use pilewise_proof::condition::{Condition, Term, periodic};
-use pilewise_proof::{Result, optional};
-
-use crate::apparent_period;
+use crate::period::apparent_period;
 
 /// How often a condition that fails its proof is tried again with the counterexample.
 const MOST_ROUNDS: usize = 6;
 
-pub type Point = Vec<Int>;
 pub type Example = (Point, bool);
 
 /// How far [`describe`] goes.
@@ -44,34 +42,59 @@ pub fn fit(
     Ok(search::simplest(&pool, bound, budget)?.map(|condition| tidied(pruned(condition, examples))))
 }
 
-/// The simplest condition for the set that `is_member` tells, among those that `refute` lets stand.
-pub fn describe(
+/// The simplest condition that the checker finds to hold at just the lost opening positions.
+pub fn formula(
+    openings: &Claim<Openings>,
+    words: &Vocabulary,
+    budget: &Budget,
+) -> Result<Option<Claim<Condition>>> {
+    let check = |condition: &Condition| openings.stated_as(condition, budget);
+    describe(words, sample(words), |piles| openings.is_lost(piles), check, Reach::PROVABLE, budget)
+}
+
+/// A box of small positions, and some scattered further out.
+fn sample(words: &Vocabulary) -> Vec<Point> {
+    let side = side(1300, words.piles).min(400);
+    let mut points = grid(&Vec::from_iter((0..words.piles).map(|pile| words.axis(pile, side))));
+    // The multiples of an irrational number spread evenly, and with no period.
+    let scattered = |index: usize, pile: usize| {
+        let step = ((pile * pile + 2 * pile + 2) as f64).sqrt();
+        Int::new(((index as f64 * step).fract() * 4.0 * side as f64) as i64)
+    };
+    points.extend((1..200).map(|index| (0..words.piles).map(|pile| scattered(index, pile)).collect()));
+    points
+}
+
+/// What `check` gives for the simplest condition that it accepts for the set that `is_member` tells.
+pub fn describe<T>(
     words: &Vocabulary,
     sample: Vec<Point>,
     is_member: impl Fn(&[Int]) -> bool,
-    refute: impl Fn(&Condition) -> Result<Option<Point>>,
+    check: impl Fn(&Condition) -> Result<Checked<T>>,
     reach: Reach,
     budget: &Budget,
-) -> Result<Option<Condition>> {
-    let mut periodic = None;
+) -> Result<Option<T>> {
+    let (mut periodic, mut bound) = (None, reach.cost);
     if words.coordinates == 1 {
         budget.spend(100 * reach.heaps as u64)?;
         let members = Vec::from_iter((0..reach.heaps).map(|heap| is_member(&[heap.into()])));
         if let Some(condition) =
             seeming_period(&members).filter(|condition| condition.cost() < reach.periodic_cost)
-            && optional(refute(&condition).map(Some))? == Some(None)
+            && let Some(accepted) = optional(check(&condition).map(Result::ok))?
         {
-            periodic = Some(condition);
+            (periodic, bound) = (Some(accepted), bound.min(condition.cost()));
         }
     }
     if periodic.is_some() && words.goals.is_empty() {
         return Ok(periodic);
     }
     let mut examples = Vec::from_iter(sample.into_iter().map(|point| (point.clone(), is_member(&point))));
-    let bound = periodic.as_ref().map_or(reach.cost, |periodic| periodic.cost().min(reach.cost));
     for _ in 0..MOST_ROUNDS {
         let Some(condition) = fit(words, &examples, bound, budget)? else { break };
-        let Some(point) = refute(&condition)? else { return Ok(Some(condition)) };
+        let point = match check(&condition)? {
+            Ok(accepted) => return Ok(Some(accepted)),
+            Err(point) => point,
+        };
         let label = !condition.tester()(&point);
         examples.push((point, label));
     }

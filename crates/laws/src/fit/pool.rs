@@ -2,11 +2,11 @@
 
 use fixedbitset::FixedBitSet as Bits;
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::condition::{Condition, Term};
 use pilewise_rules::{Compare, Int};
 use rustc_hash::FxHashSet;
 
 use super::{Example, Vocabulary};
-use pilewise_proof::condition::{Condition, Term};
 
 pub(super) struct Test {
     pub condition: Condition,

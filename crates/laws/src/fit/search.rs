@@ -2,10 +2,10 @@
 
 use fixedbitset::FixedBitSet as Bits;
 use pilewise_budget::{Budget, Meter, Stop};
+use pilewise_proof::condition::{Condition, Term};
 use pilewise_rules::Int;
 
 use super::pool::{Classes, Pool, Test};
-use pilewise_proof::condition::{Condition, Term};
 
 /// Only tests as cheap as this may split the examples into cases.
 const CHEAP_SPLIT: usize = 6;

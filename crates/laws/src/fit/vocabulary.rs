@@ -1,9 +1,8 @@
 //! The terms and comparisons from which a condition may be built.
 
 use pilewise_automata::{Numeration, Predicate};
-use pilewise_rules::{Compare, Int};
-
 use pilewise_proof::condition::{Condition, Family, Term};
+use pilewise_rules::{Compare, Int};
 
 /// With more piles than this, only terms over all of them are tried.
 const FEW_PILES: usize = 4;

@@ -60,8 +60,7 @@ fn proved_laws_agree_with_search() {
             other => other.unwrap_or_else(|obstacle| panic!("{rules}: {obstacle:?}")),
         };
         assert_agrees_with_search(&law, &core, if numbers == 1 { 90 } else { 40 });
-        let verdict =
-            verify(&law_certificate(&core, &law, &Budget::ample()).unwrap(), &Budget::ample()).unwrap();
+        let verdict = verify(&law_certificate(&law, &Budget::ample()).unwrap(), &Budget::ample()).unwrap();
         assert!(verdict.holds, "{verdict:?}");
         proved += 1;
     }

@@ -41,7 +41,11 @@ fn each_kind_of_linear_rule_is_proved() {
         let core = core(rules);
         let law = Learner::new(core.clone(), numbers, false).law(&Budget::ample().with_work(300_000_000));
         let law = law.unwrap_or_else(|obstacle| panic!("{rules}: {obstacle:?}"));
-        assert_eq!((law.basis(), law.lost.numeration().recurrence()), (Basis::Proved, recurrence), "{rules}");
+        assert_eq!(
+            (law.basis().into(), law.lost.numeration().recurrence()),
+            (Basis::Proved, recurrence),
+            "{rules}"
+        );
         assert_agrees_with_search(&law, &core, side);
     }
 }

@@ -9,9 +9,7 @@ use pilewise_rules::{Core, Fault};
 
 use super::format::{Automaton, LawClaim, PeriodClaim, Values};
 use super::read::{self, malformed};
-use crate::{
-    Arena, Chart, Flaw, Layout, LinearGame, Misfit, Obstacle, Order, Recurrence, Result, TrackGame, find_flaw,
-};
+use crate::{Chart, Ending, Flaw, LinearGame, Obstacle, Order, Recurrence, Result, Verifier};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
@@ -27,11 +25,11 @@ pub struct Verdict {
 pub fn verify(text: &str, budget: &Budget) -> Result<Verdict, Fault> {
     let _lease = budget.lease(8 * text.len() as u64)?;
     let file = read::file(text)?;
-    let core = read::core(&file, budget)?;
+    let core = Arc::new(read::core(&file, budget)?);
     let proved = match (&file.law, &file.period) {
         (Some(claim), None) => {
             let (chart, order, alphabet) = read::law(claim)?;
-            check_law(&core, claim, &chart, &order, alphabet, budget)
+            check_law(&core, claim, chart, order, alphabet, budget)
         }
         (None, Some(claim)) => {
             let [preperiod, period] = [&claim.preperiod, &claim.period].map(|number| read::integer(number));
@@ -77,68 +75,34 @@ fn check_period(
 }
 
 fn check_law(
-    core: &Core,
+    core: &Arc<Core>,
     claim: &LawClaim,
-    chart: &Chart,
-    order: &Order,
+    chart: Chart,
+    order: Order,
     alphabet: Alphabet,
     budget: &Budget,
 ) -> Result<String> {
-    let linear = LinearGame::new(core, claim.heaps, budget)?;
-    let (layout, names) = (linear.layout, linear.layout.names(&core.rules));
-    if chart.axes.len() != layout.coordinates() {
-        return fails(format!("its chart needs one axis for each of {}", names.join(", ")));
-    }
-    let at = |tracks: &[BigInt]| describe(&chart.read(tracks), &layout, core);
-    match chart.misfit(&linear, budget)? {
-        Some(Misfit::Escapes(coordinate)) => {
-            return fails(format!("play can take `{}` off its axis", names[coordinate]));
-        }
-        Some(Misfit::Hazard(place)) => {
-            return fails(format!(
-                "the rules are not linear, or give an error, at {}",
-                describe(&place, &layout, core)
-            ));
-        }
-        None => {}
-    }
-    let game = TrackGame::new(&linear, chart);
-    if let Some(tracks) = order.exception(&game, budget)? {
-        return fails(format!(
-            "a move from {} does not go down in its order, so play may not end",
-            at(&tracks)
-        ));
-    }
+    let ending = Ending::check(LinearGame::new(core, claim.heaps, budget)?.into(), chart, order, budget)?;
     let lost = automaton(&claim.automaton, alphabet, budget)?;
     let (tracks, trouble) =
-        match find_flaw(&Arena::new(&game, alphabet.numeration(), budget)?, &lost, budget)? {
-            None => {
+        match Verifier::new(&ending, alphabet.numeration(), budget)?.check(lost, budget)? {
+            Ok(law) => {
+                let names = law.layout.names(&core.rules).join(", ");
                 return Ok(format!(
-                    "play always ends, and the automaton accepts just the lost positions ({})",
-                    names.join(", ")
+                    "play always ends, and the automaton accepts just the lost positions ({names})"
                 ));
             }
-            Some(Flaw::NotOpen(tracks)) => (tracks, "lost, but the endings or the chart say otherwise"),
-            Some(Flaw::HasWinningMove(tracks)) => {
+            Err(Flaw::NotOpen(tracks)) => (tracks, "lost, but the endings or the chart say otherwise"),
+            Err(Flaw::HasWinningMove(tracks)) => {
                 (tracks, "lost, but a move leads from there to another that it calls lost")
             }
-            Some(Flaw::HasNoWinningMove(tracks)) => {
+            Err(Flaw::HasNoWinningMove(tracks)) => {
                 (tracks, "won, but no move leads from there to one that it calls lost")
             }
         };
-    fails(format!(
-        "it calls the position {} {trouble}",
-        at(&tracks.into_iter().map(BigInt::from).collect::<Vec<_>>())
-    ))
-}
-
-fn describe(coordinates: &[BigInt], layout: &Layout, core: &Core) -> String {
-    let named = layout
-        .names(&core.rules)
-        .into_iter()
-        .zip(coordinates)
-        .map(|(name, value)| format!("{name} = {value}"));
-    named.collect::<Vec<_>>().join(", ")
+    let place =
+        ending.game.describe(&ending.chart.read(&Vec::from_iter(tracks.into_iter().map(BigInt::from))));
+    fails(format!("it calls the position {place} {trouble}"))
 }
 
 /// The set of positions that `written` accepts, provided that it accepts nothing else.

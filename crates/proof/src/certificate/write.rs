@@ -28,8 +28,9 @@ const FIELD_ORDER: [&str; 11] = [
 ];
 
 /// Fails for a conjecture.
-pub fn law_certificate(core: &Core, law: &Law, budget: &Budget) -> Result<String> {
-    let proof = law.proof.as_ref().ok_or_else(|| Fault::Unknown("a conjecture has no certificate".into()))?;
+pub fn law_certificate(law: &Law, budget: &Budget) -> Result<String> {
+    let ending =
+        law.ending.as_ref().ok_or_else(|| Fault::Unknown("a conjecture has no certificate".into()))?;
     let (table, (a, b)) = (law.lost.table(), law.lost.numeration().recurrence());
     let (states, letters) = (0..table.states() as State, law.lost.alphabet().letters());
     let _lease = budget.lease(48 * table.states() as u64 * letters as u64)?;
@@ -46,7 +47,7 @@ pub fn law_certificate(core: &Core, law: &Law, budget: &Budget) -> Result<String
         heaps: law.layout.piles(),
         chart: law.chart.axes.iter().map(axis).collect(),
         numeration: Recurrence { a, b },
-        order: proof.order.ranks.iter().map(|rank| rank.terms.iter().map(term).collect()).collect(),
+        order: ending.order.ranks.iter().map(|rank| rank.terms.iter().map(term).collect()).collect(),
         automaton: Automaton {
             accepting: states.clone().filter(|&state| table.is_accepting(state)).collect(),
             transitions: states
@@ -54,7 +55,7 @@ pub fn law_certificate(core: &Core, law: &Law, budget: &Budget) -> Result<String
                 .collect(),
         },
     };
-    Ok(text(&File { law: Some(claim), ..file(core, budget)? }))
+    Ok(text(&File { law: Some(claim), ..file(&law.core, budget)? }))
 }
 
 pub fn period_certificate(core: &Core, measure: Measure, period: &Period, budget: &Budget) -> Result<String> {

@@ -1,5 +1,6 @@
 //! The condition for a set of heap sizes that repeats.
 
+use pilewise_heaps::Period;
 use pilewise_rules::{Compare, Int};
 
 use crate::condition::{Condition, Term};
@@ -8,9 +9,8 @@ use crate::condition::{Condition, Term};
 pub fn periodic(members: &[bool], period: usize) -> Condition {
     let (heap, start) = (Term::Coordinate(0), members.len() - period);
     let cycle = &members[start..];
-    let least =
-        (1..period).find(|step| period.is_multiple_of(*step) && cycle[*step..] == cycle[..period - step]);
-    let period = least.unwrap_or(period);
+    let known = Period { preperiod: 0, period: period as u64 };
+    let period = known.tightened(|place| cycle[place as usize % period]).period as usize;
     let in_the_end = |size: usize| cycle[(size + period - start % period) % period];
     let sizes = |keep: &dyn Fn(usize) -> bool| {
         Condition::among(heap.clone(), (0..start).filter(|&size| keep(size)).map(Int::from))

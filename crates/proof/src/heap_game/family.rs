@@ -56,6 +56,32 @@ impl Family {
         Some(((first + shift).max(self.least.clone()), last))
     }
 
+    /// Whether the two are written alike.
+    pub(super) fn is_same(&self, other: &Self) -> bool {
+        let same_choices = match (&self.choices, &other.choices) {
+            (Choices::Shifted(a, by), Choices::Shifted(b, also_by)) => a == b && by == also_by,
+            (Choices::Listed(a), Choices::Listed(b)) => {
+                let parts = |form: &Form| {
+                    Vec::from_iter(
+                        form.binders
+                            .iter()
+                            .map(|binder| &binder.domain)
+                            .chain(&form.filter)
+                            .chain([&form.body])
+                            .cloned(),
+                    )
+                };
+                let slots = |form: &Form| Vec::from_iter(form.binders.iter().map(|binder| binder.slot));
+                let (own, others) = (parts(a), parts(b));
+                slots(a) == slots(b)
+                    && own.len() == others.len()
+                    && own.iter().zip(&others).all(|(a, b)| a.is_same(b))
+            }
+            _ => false,
+        };
+        same_choices && (&self.least, &self.most, self.shape) == (&other.least, &other.most, other.shape)
+    }
+
     /// Whether all its amounts can be listed at once.
     fn is_finite(&self) -> bool {
         let is_small = |last: Option<&Int>| last.is_some_and(|last| *last <= Int::new(GREATEST_LISTED));
@@ -151,19 +177,19 @@ impl Family {
     }
 }
 
-pub fn are_finite(families: &[Family]) -> bool {
+pub(super) fn are_finite(families: &[Family]) -> bool {
     families.iter().all(Family::is_finite)
 }
 
 /// Whether each move is just "take one of these amounts".
-pub fn are_subtraction(families: &[Family]) -> bool {
+pub(super) fn are_subtraction(families: &[Family]) -> bool {
     families
         .iter()
         .all(|Family { shape, .. }| shape.leaves_none() && shape.leaves_one() && shape.splits().is_none())
 }
 
 /// The game as one run of amounts of any size, if it is that.
-pub fn interval(families: &[Family]) -> Option<Interval> {
+pub(super) fn interval(families: &[Family]) -> Option<Interval> {
     let is_plain = are_subtraction(families) && families.iter().all(|family| family.heaps == 1);
     let mut runs = families.iter().map(Family::as_run).collect::<Option<Vec<_>>>().filter(|_| is_plain)?;
     runs.retain(|(first, last)| last.as_ref().is_none_or(|last| first <= last));
@@ -179,7 +205,7 @@ pub fn interval(families: &[Family]) -> Option<Interval> {
 }
 
 /// `None` if some amount can't be worked out.
-pub fn list(families: &[Family], horizon: Option<u64>, budget: &Budget) -> Result<Option<Listing>> {
+pub(super) fn list(families: &[Family], horizon: Option<u64>, budget: &Budget) -> Result<Option<Listing>> {
     let mut lease = budget.lease(0)?;
     let mut amounts = Vec::new();
     for family in families {

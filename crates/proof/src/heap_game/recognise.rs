@@ -1,56 +1,73 @@
-//! Reads a take-and-break game off the core moves, however they were typed.
+//! Reads a take-and-break game off the core moves, one move at a time.
 
 use std::sync::Arc;
 
+use pilewise_budget::Budget;
 use pilewise_rules::{
-    Action, Binder, Builtin, Compare, Core, Effect, Expr, ExprKind, Floors, Form, FormKind, Int, Logic, Move,
-    Piles, Set, Step, Target, Touched, Type, Value, Var,
+    Binder, Builtin, Compare, Core, Effect, Expr, ExprKind, Floors, Form, FormKind, Int, Logic, Move, Set,
+    Step, Target, Type, Value, Var,
 };
 
 use super::equations::Equations;
-use super::family::{Choices, Family};
+use super::family::{Choices, Family, are_finite, list};
 
 pub(super) const HEAP: Var = Var::Pile(0);
 
 /// The moves of one heap, if every pile is a heap of one take-and-break game.
-pub fn families(core: &Core) -> Option<Vec<Family>> {
-    let rules = &core.rules;
-    let is_plain = rules.memories.is_empty() && rules.reaching.is_empty() && rules.once().is_none();
-    if !is_plain || rules.goal.is_some() || rules.is_scored() || rules.is_partisan() {
+pub(super) fn families(core: &Core) -> Option<Vec<Family>> {
+    let is_plain = |rule: &Move| rule.player.is_none() && rule.spends.is_none() && rule.score.is_none();
+    if !core.openings.is_empty()
+        || !core.reaching.is_empty()
+        || core.goal.is_some()
+        || !core.moves.iter().all(is_plain)
+    {
         return None;
     }
-    let mut families = Vec::new();
+    let mut by_pile = Vec::from_iter((0..core.rules.pile_count().unwrap_or(1)).map(|_| Vec::new()));
     for rule in &core.moves {
-        let on_heap = match (&rules.piles, &rule.effect) {
-            (Piles::Row(_), _) => &on_any_cell(rule)?,
-            (Piles::Named(names), _) if names.len() == 1 => rule,
-            (Piles::Named(names), Effect::Assign(assignments)) => {
-                let [(Target::Pile(pile), _)] = assignments.as_slice() else { return None };
-                let others = |expr: &Expr| {
-                    (0..names.len()).any(|other| other != *pile && expr.mentions(Var::Pile(other)))
-                };
-                if !treats_piles_alike(&rules.lines[rule.line].action, names.len()) || parts(rule).any(others)
-                {
-                    return None;
-                }
-                if *pile > 0 {
-                    continue;
-                }
-                rule
+        let (pile, on_heap) = match core.rules.pile_count() {
+            None => (0, &on_any_cell(rule)?),
+            Some(1) => (0, rule),
+            Some(_) => {
+                let (pile, renamed) = on_one_pile(rule)?;
+                (pile, &{ renamed })
             }
-            _ => return None,
         };
-        families.push(
+        by_pile[pile].push(
             [false, true].into_iter().find_map(|solve_ranges| family(on_heap, core.slots, solve_ranges))?,
         );
     }
+    let families = by_pile.swap_remove(0);
     let splits = |unequal| families.iter().any(|family| family.shape.splits() == Some(unequal));
-    (!(splits(true) && splits(false))).then_some(families)
+    (by_pile.iter().all(|others| are_one_game(&families, others)) && !(splits(true) && splits(false)))
+        .then_some(families)
 }
 
-fn treats_piles_alike(action: &Action, piles: usize) -> bool {
-    let Action::Amounts(amounts) = action else { return false };
-    matches!(&amounts.piles, Touched::Groups(groups) if (0..piles).all(|pile| groups.contains(&vec![pile])))
+/// Whether two piles have the same moves: as they are written, or else as their amounts are listed.
+fn are_one_game(first: &[Family], second: &[Family]) -> bool {
+    let is_within =
+        |some: &[Family], all: &[Family]| some.iter().all(|own| all.iter().any(|other| own.is_same(other)));
+    let game = |families: &[Family]| {
+        let budget = Budget::timeless().with_work(1 << 20);
+        Some(are_finite(families).then(|| list(families, None, &budget))?.ok()??.game)
+    };
+    is_within(first, second) && is_within(second, first)
+        || game(first).is_some_and(|own| Some(own) == game(second))
+}
+
+/// A move that looks at one named pile alone: which pile, and the move with the heap in its place.
+fn on_one_pile(rule: &Move) -> Option<(usize, Move)> {
+    let Effect::Assign(assignments) = &rule.effect else { return None };
+    let [(Target::Pile(pile), _)] = assignments.as_slice() else { return None };
+    let is_other = |var: &Var| matches!(var, Var::Pile(other) if other != pile);
+    if parts(rule).any(|expr| expr.free_vars().iter().any(is_other)) {
+        return None;
+    }
+    let mut renamed = rule.clone();
+    for expr in renamed.exprs_mut() {
+        expr.substitute(&|var| (var == Var::Pile(*pile)).then(|| Expr::var(HEAP, Default::default())));
+    }
+    Some((*pile, renamed))
 }
 
 /// The expressions that say which moves there are.
@@ -91,17 +108,9 @@ fn on_any_cell(rule: &Move) -> Option<Move> {
             _ => expr.children_mut().into_iter().for_each(|child| name_cell(child, index)),
         }
     }
-    let mut value = value.clone();
-    name_cell(&mut value, index);
-    for step in &mut steps {
-        match step {
-            Step::Guard(guard) => name_cell(guard, index),
-            Step::Bind(binder) => {
-                binder.until.iter_mut().chain([&mut binder.domain]).for_each(|expr| name_cell(expr, index))
-            }
-        }
-    }
-    let rule = Move { steps, effect: Effect::Assign(vec![(Target::Pile(0), value)]), ..rule.clone() };
+    let mut rule =
+        Move { steps, effect: Effect::Assign(vec![(Target::Pile(0), value.clone())]), ..rule.clone() };
+    rule.exprs_mut().into_iter().for_each(|expr| name_cell(expr, index));
     let looks_around = parts(&rule).any(|expr| expr.mentions(Var::Row) || expr.mentions(index));
     (is_size && from.as_int() == Some(&Int::ONE) && !looks_around).then_some(rule)
 }

@@ -8,7 +8,7 @@ use pilewise_rules::Int;
 const SIDE: i64 = 11;
 const GREATEST_CONSTANT: i64 = 3;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape(u128);
 
 impl Shape {

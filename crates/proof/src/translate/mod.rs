@@ -11,13 +11,12 @@ mod members;
 mod numbers;
 mod truths;
 
+pub use choices::Clause;
 use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
 use pilewise_rules::{self as rules, Builtin, Evaluator, Expr, ExprKind, Query, Value};
 
 use crate::{Obstacle, Result};
-
-pub use choices::Clause;
 
 /// The most atoms and connectives in one formula.
 const LARGEST_FORMULA: usize = 20_000;
@@ -28,6 +27,8 @@ const DEEPEST_SCOPE: usize = 200;
 pub trait Queries {
     /// `place` is the expression that `query` stands in.
     fn truth(&mut self, query: &Query, translator: &mut Translator<'_>, place: &Expr) -> Result<Formula>;
+
+    fn number(&mut self, query: &Query, translator: &mut Translator<'_>, place: &Expr) -> Result<Linear>;
 }
 
 #[derive(Clone, Debug)]
@@ -142,6 +143,18 @@ impl<'a> Translator<'a> {
             self.hazards.push(hazard);
         }
         Ok(())
+    }
+
+    /// Hands a query over to whoever knows the game.
+    fn asking<T>(
+        &mut self,
+        place: &Expr,
+        ask: impl FnOnce(&mut dyn Queries, &mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let queries = self.queries.take().ok_or(Obstacle::NotLinear(place.span))?;
+        let result = ask(queries, self);
+        self.queries = Some(queries);
+        result
     }
 
     /// A variable that no formula has used.

@@ -99,6 +99,7 @@ impl Translator<'_> {
             ExprKind::Call(builtin, arguments) => {
                 self.by_digits(*builtin, arguments)?.ok_or(Obstacle::NotLinear(expr.span))
             }
+            ExprKind::Query(query) => self.asking(expr, |queries, this| queries.number(query, this, expr)),
             ExprKind::Form(form) => match form.kind {
                 FormKind::Count => self.total(form, false),
                 FormKind::Sum => self.total(form, true),

@@ -76,12 +76,7 @@ impl Translator<'_> {
                     self.cases(&Clause::of_form(form), &mut |this| Ok(((), !this.truth(&form.body)?)))?;
                 Ok(!Formula::or(failures.into_iter().map(|((), failure)| failure)))
             }
-            ExprKind::Query(query) => {
-                let queries = self.queries.take().ok_or(Obstacle::NotLinear(expr.span))?;
-                let formula = queries.truth(query, self, expr);
-                self.queries = Some(queries);
-                formula
-            }
+            ExprKind::Query(query) => self.asking(expr, |queries, this| queries.truth(query, this, expr)),
             _ => Err(Obstacle::NotLinear(expr.span)),
         }
     }

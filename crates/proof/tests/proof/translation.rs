@@ -11,10 +11,10 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_proof::{LinearGame, Obstacle, example, needed_numeration};
 use pilewise_rules::{Core, Game, Int, Player, parse_rules};
 
-fn core(rules: &str) -> Core {
+fn core(rules: &str) -> Arc<Core> {
     let budget = Budget::ample();
     let rules = Arc::new(parse_rules(rules).unwrap_or_else(|error| panic!("{rules}: {error:?}")));
-    Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap()
+    Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap().into()
 }
 
 /// `None` where the rules give an error.

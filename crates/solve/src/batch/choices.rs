@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use pilewise_budget::Host;
 use pilewise_rules::{Evaluator, Expr, ExprKind, Form, Input, Type, Value, Var};

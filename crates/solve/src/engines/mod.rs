@@ -1,21 +1,42 @@
 //! The engines, and the one trait through which the planner asks them about positions.
 
-pub mod heaps;
-pub mod law;
-pub mod once;
+mod change;
+pub(crate) mod heaps;
+mod law;
+pub(crate) mod once;
 mod search;
+mod values;
 
+pub(crate) use change::Change;
 use pilewise_budget::Budget;
-use pilewise_proof::{Attempt, Period};
-use pilewise_rules::{Int, Measure, Outcome, Player, Position, Result, Successor};
+use pilewise_proof::{Attempt, Obstacle, Period};
+use pilewise_rules::{Int, Measure, Numbers, Outcome, Player, Position, Progression, Result};
+
+/// Which winning moves the caller needs. It may get more.
+#[derive(Clone, Copy)]
+pub(crate) enum Wanted {
+    /// So many different ones, if there are as many.
+    AtLeast(usize),
+    /// One for each amount that a winning move takes.
+    EachAmount,
+}
+
+/// Moves in a row that take each of `amounts` from each of `piles`.
+pub(crate) struct Spree {
+    pub amounts: Progression,
+    pub piles: Vec<usize>,
+    pub leaves: Numbers,
+}
 
 /// Solves positions of one game, and keeps what it learns between calls. Callers ask only what
 /// the rules allow: Grundy values where they exist, and `best` where there is a goal or a score.
-pub trait Engine: Send {
+pub(crate) trait Engine: Send {
     /// How its answers so far are known, as a phrase that can follow "from": "a search of 1,204 positions".
     fn method(&self) -> String;
 
-    fn outcome(&mut self, position: &Position, budget: &Budget) -> Attempt<Outcome>;
+    fn outcome(&mut self, _position: &Position, _budget: &Budget) -> Attempt<Outcome> {
+        Ok(None)
+    }
 
     fn grundy(&mut self, _position: &Position, _budget: &Budget) -> Attempt<Int> {
         Ok(None)
@@ -32,9 +53,19 @@ pub trait Engine: Send {
         Ok(None)
     }
 
-    /// All winning moves, in any order, repeats allowed. Only needed where there are too many
+    /// A whole line of best play, where it has too many moves to make one by one.
+    fn line(&mut self, _position: &Position, _budget: &Budget) -> Attempt<Vec<Spree>> {
+        Ok(None)
+    }
+
+    /// The winning moves, in any order, repeats allowed. Only needed where there are too many
     /// moves to try: otherwise the caller goes through them itself.
-    fn winning_moves(&mut self, _position: &Position, _budget: &Budget) -> Attempt<Vec<Successor>> {
+    fn winning_moves(
+        &mut self,
+        _position: &Position,
+        _wanted: Wanted,
+        _budget: &Budget,
+    ) -> Attempt<Vec<Change>> {
         Ok(None)
     }
 
@@ -61,5 +92,13 @@ pub trait Engine: Send {
         _budget: &Budget,
     ) -> Attempt<()> {
         Ok(None)
+    }
+}
+
+/// A limit stays a fault. Any other obstacle means that the method does not apply.
+pub(crate) fn unless_refused<T>(result: Result<T, Obstacle>) -> Result<Option<T>> {
+    match result {
+        Err(Obstacle::Stop(stop)) => Err(stop.into()),
+        result => Ok(result.ok()),
     }
 }

@@ -1,66 +1,100 @@
-//! Chooses the engine for each question about one game, from its typed moves alone.
+//! Chooses the engine for each question about one game.
 
+mod finding;
 mod moves;
 mod race;
+mod tables;
+mod theorems;
 
 use std::sync::Arc;
 
-use crate::engines::Engine;
+pub use finding::{Effort, Quest};
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Attempt, Found, Period};
+use pilewise_proof::subset_sum::SubsetSum;
+use pilewise_proof::{Attempt, Found, Theorem};
 use pilewise_rules::{Basis, Core, Fault, Int, Measure, Outcome, Player, Position, Result};
 use pilewise_search::Search;
 pub(crate) use race::race;
+use smallvec::{SmallVec, smallvec};
 
+use self::finding::Quests;
+use self::theorems::Theorems;
 use crate::Method;
 use crate::engines::heaps::HeapEngine;
-use crate::engines::law::LawEngine;
-use crate::engines::once::SubsetSum;
+use crate::engines::once::SubsetEngine;
+use crate::engines::{Engine, Spree};
 
 pub struct Planner {
     core: Arc<Core>,
     method: Method,
-    subset_sum: Option<SubsetSum>,
+    theorems: Theorems,
+    quests: Quests,
+    subset_sum: Option<SubsetEngine>,
     heaps: Option<HeapEngine>,
-    law: LawEngine,
     /// Made on first use, and dropped when it has filled the memory.
     search: Option<Search>,
-    /// The engine that gave the last answer.
-    answered: Option<Kind>,
-    /// Once a law is proved, it is the cheapest way to anything.
-    law_leads: bool,
+    answered: Answerer,
+    /// Once a theorem has answered, it is the cheapest way to anything.
+    leader: Rival,
     has_guessed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
+/// The engine that gave the last answer.
+enum Answerer {
+    Nobody,
     SubsetSum,
     Heaps,
     Search,
-    Law,
+    Claim(Box<dyn Engine>),
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Rival {
+    /// The engines that solve positions: the subset sum, the heap engine and search, in that order.
+    Direct,
+    Law,
+    Values,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Asked {
+    Outcome,
+    Grundy,
+    Length,
+    Best,
+}
+
+/// A call on whichever engine has its turn.
+type Question<'a, T> = &'a mut dyn FnMut(&mut dyn Engine, &Budget) -> Attempt<T>;
 
 /// The heap engines solve a position in less time than search does, so a law is their last resort.
 const HEAPS_WEIGHT: u64 = 256;
 const SEARCH_WEIGHT: u64 = 2;
 /// What search still gets for each position, once it has had to give way to a conjecture.
 const GLANCE: u64 = 1 << 18;
-/// The one thing that a conjecture can give.
-const OUTCOME: &str = "the outcome";
 
 impl Planner {
-    pub fn new(core: Core, subset_sum: Option<SubsetSum>, method: Method, guess: bool) -> Self {
+    pub(crate) fn new(
+        core: Core,
+        subset_sum: Option<Theorem<SubsetSum>>,
+        method: Method,
+        guess: bool,
+    ) -> Self {
         let core = Arc::new(core);
-        let (heaps, law) = (HeapEngine::recognise(&core), LawEngine::new(core.clone(), guess));
+        let theorems = Theorems::new(&core, subset_sum);
         Self {
+            subset_sum: theorems
+                .subset_sum
+                .clone()
+                .map(|game| SubsetEngine { game, params: core.params.as_slice().into() }),
+            heaps: theorems.heap_rules.clone().map(HeapEngine::new),
+            quests: Quests::new(guess),
             core,
             method,
-            subset_sum,
-            heaps,
-            law,
+            theorems,
             search: None,
-            answered: None,
-            law_leads: false,
+            answered: Answerer::Nobody,
+            leader: Rival::Direct,
             has_guessed: false,
         }
     }
@@ -69,196 +103,143 @@ impl Planner {
         &self.core
     }
 
-    /// The heap engine, if the game is of its kind and the method allows it.
-    pub fn heaps(&mut self) -> Option<&mut HeapEngine> {
-        self.heaps.as_mut().filter(|_| self.method != Method::Search)
-    }
-
-    pub fn law(&mut self) -> &mut LawEngine {
-        &mut self.law
+    pub fn subset_sum(&self) -> Option<&Theorem<SubsetSum>> {
+        self.theorems.subset_sum.as_ref()
     }
 
     /// How the last answer is known, as a phrase that can follow "from".
     pub fn method(&self) -> String {
-        match self.answered {
-            Some(Kind::SubsetSum) => Some(SubsetSum::METHOD.into()),
-            Some(Kind::Heaps) => self.heaps.as_ref().map(Engine::method),
-            Some(Kind::Search) => self.search.as_ref().map(Engine::method),
-            Some(Kind::Law) => Some(self.law.method()),
-            None => None,
+        match &self.answered {
+            Answerer::SubsetSum => self.subset_sum.as_ref().map(Engine::method),
+            Answerer::Heaps => self.heaps.as_ref().map(Engine::method),
+            Answerer::Search => self.search.as_ref().map(Engine::method),
+            Answerer::Claim(claim) => Some(claim.method()),
+            Answerer::Nobody => None,
         }
         .unwrap_or_else(|| "the rules".into())
     }
 
-    /// What was tried, for a question that got no answer.
-    pub fn notes(&self) -> Vec<String> {
-        let direct = (self.method != Method::Law).then(|| "tried solving every position that matters".into());
-        let law = self
-            .law
-            .refusal()
-            .map_or_else(|| "no proved law gave the answer".into(), |why| format!("no law: {why}"));
-        direct.into_iter().chain((self.method != Method::Search).then_some(law)).collect()
-    }
-
     pub fn outcome(&mut self, position: &Position, budget: &Budget) -> Result<Found<Outcome>> {
-        self.ask(OUTCOME, Measure::Outcome, budget, |engine, budget| engine.outcome(position, budget))
+        self.ask(Asked::Outcome, position, budget, &mut |engine, budget| engine.outcome(position, budget))
     }
 
     pub fn grundy(&mut self, position: &Position, budget: &Budget) -> Result<Found<Int>> {
-        self.ask("Grundy values", Measure::Grundy, budget, |engine, budget| engine.grundy(position, budget))
+        self.ask(Asked::Grundy, position, budget, &mut |engine, budget| engine.grundy(position, budget))
     }
 
     pub fn length(&mut self, position: &Position, budget: &Budget) -> Result<Found<Option<Int>>> {
-        self.ask("the length of play", Measure::Outcome, budget, |engine, budget| {
-            engine.length(position, budget)
-        })
+        self.ask(Asked::Length, position, budget, &mut |engine, budget| engine.length(position, budget))
     }
 
     pub fn best(&mut self, position: &Position, budget: &Budget) -> Result<Found<Option<Int>>> {
-        if let (Some(game), [part]) = (&self.subset_sum, position.parts.as_slice()) {
-            self.answered = Some(Kind::SubsetSum);
-            return Ok(game.best(&self.core.params, part, budget)?.map(Some));
-        }
-        self.ask("the best value", Measure::Outcome, budget, |engine, budget| engine.best(position, budget))
+        self.ask(Asked::Best, position, budget, &mut |engine, budget| engine.best(position, budget))
     }
 
-    /// Works until the period is proved, or declines if no engine has a proof for such rules.
-    pub fn period(&mut self, measure: Measure, turn: Player, budget: &Budget) -> Attempt<Period> {
-        let Some(heaps) = &mut self.heaps else { return Ok(None) };
-        self.answered = Some(Kind::Heaps);
-        heaps.period(measure, turn, budget)
-    }
-
-    /// See [`Engine::prepare`].
-    pub fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<()> {
-        if self.method != Method::Law {
-            self.directly(budget, &mut |engine, budget| {
-                Ok(engine.prepare(measure, corner, budget)?.then(|| Found::computed(())))
-            })?;
-        }
-        Ok(())
-    }
-
-    /// See [`Search::wins_along`].
-    pub fn wins_along(&self, stripe: &pilewise_search::Stripe, out: &mut Vec<u64>) -> bool {
-        self.answered == Some(Kind::Search)
-            && self.search.as_ref().is_some_and(|search| search.wins_along(stripe, out))
-    }
-
-    /// See [`Engine::column`]. Where no table serves, this goes position by position.
-    pub fn column(
-        &mut self,
-        measure: Measure,
-        numbers: &[&[i64]],
-        turn: Player,
-        out: &mut [i64],
-        budget: &Budget,
-    ) -> Result<Found<()>> {
-        if self.method != Method::Law {
-            match self
-                .directly(budget, &mut |engine, budget| engine.column(measure, numbers, turn, out, budget))
-            {
-                Ok(Some(found)) => return Ok(found),
-                Ok(None) => {}
-                // A law may reach where a table can't.
-                Err(Fault::Stop(Stop::Time | Stop::Memory)) => budget.check()?,
-                Err(fault) => return Err(fault),
-            }
-        }
-        let mut basis = Basis::Computed;
-        let mut meter = budget.meter();
-        for (lane, cell) in out.iter_mut().enumerate() {
-            meter.tick(32)?;
-            let piles: pilewise_rules::Numbers =
-                numbers.iter().map(|column| Int::new(column[lane])).collect();
-            let position = self.core.start(&piles, &[], turn, budget)?;
-            let found = match measure {
-                Measure::Outcome => self.outcome(&position, budget)?.map(|outcome| Some(outcome as i64)),
-                Measure::Grundy => self.grundy(&position, budget)?.map(|value| value.to_i64()),
-            };
-            *cell = found
-                .value
-                .ok_or_else(|| Fault::Unknown("a Grundy value is too large for a table".into()))?;
-            basis = basis.max(found.basis);
-        }
-        Ok(Found { value: (), basis })
+    /// A whole line of best play, if an engine has it without making the moves.
+    pub(crate) fn line(&mut self, position: &Position, budget: &Budget) -> Attempt<Vec<Spree>> {
+        self.subset_sum.as_mut().map_or(Ok(None), |engine| engine.line(position, budget))
     }
 
     fn ask<T>(
         &mut self,
-        what: &str,
-        measure: Measure,
+        asked: Asked,
+        position: &Position,
         budget: &Budget,
-        mut question: impl FnMut(&mut dyn Engine, &Budget) -> Attempt<T>,
+        question: Question<T>,
     ) -> Result<Found<T>> {
-        let found = race(&self.rivals(), budget, |kind, budget| match (kind, self.method) {
-            (Kind::Law, _) => self.by_law(budget, &mut question),
-            (_, Method::Auto) if self.has_guessed && what == OUTCOME => {
-                match self.directly(&budget.with_work(GLANCE), &mut question) {
-                    Err(Fault::Stop(Stop::Work)) => Ok(None),
-                    found => found,
+        let found =
+            race(&self.rivals(asked, position), budget, |rival, budget| match (rival, self.method) {
+                (Rival::Law | Rival::Values, _) => self.by_claim(rival, position, budget, question),
+                // A conjecture can give only the outcome.
+                (_, Method::Auto) if self.has_guessed && asked == Asked::Outcome => {
+                    match self.directly(&budget.with_work(GLANCE), question) {
+                        Err(Fault::Stop(Stop::Work)) => Ok(None),
+                        found => found,
+                    }
                 }
-            }
-            (_, Method::Law) => self.by_heap_theorem(measure, budget, &mut question),
-            _ => self.directly(budget, &mut question),
-        })?;
+                (_, Method::Law) if self.subset_sum.is_none() => {
+                    self.by_heap_theorem(asked, budget, question)
+                }
+                _ => self.directly(budget, question),
+            })?;
         self.has_guessed |= found.as_ref().is_some_and(|found| found.basis == Basis::Conjectured);
+        let what = match asked {
+            Asked::Outcome => "the outcome",
+            Asked::Grundy => "Grundy values",
+            Asked::Length => "the length of play",
+            Asked::Best => "the best value",
+        };
         found.ok_or_else(|| Fault::Unknown(format!("no law was found that gives {what}").into()))
     }
 
-    fn rivals(&self) -> smallvec::SmallVec<[(Kind, u64); 2]> {
-        let direct =
-            if self.heaps.is_some() { (Kind::Heaps, HEAPS_WEIGHT) } else { (Kind::Search, SEARCH_WEIGHT) };
-        match self.method {
-            Method::Search => smallvec::smallvec![direct],
-            _ if self.law_leads => [(Kind::Law, 1), direct].into(),
-            _ => [direct, (Kind::Law, 1)].into(),
+    /// Who may answer, each with its share of the work.
+    fn rivals(&self, asked: Asked, position: &Position) -> SmallVec<[(Rival, u64); 3]> {
+        let weight = if self.heaps.is_some() { HEAPS_WEIGHT } else { SEARCH_WEIGHT };
+        let mut rivals = smallvec![(Rival::Direct, weight)];
+        if self.method == Method::Search {
+            return rivals;
         }
+        let wants_values = match asked {
+            Asked::Grundy => true,
+            // A law on one heap that stays whole is the cheaper to find.
+            Asked::Outcome => self.leader == Rival::Values || position.parts.len() > 1 || self.core.splits(),
+            Asked::Length | Asked::Best => false,
+        };
+        rivals.extend((wants_values && self.may_have_pattern()).then_some((Rival::Values, weight / 2)));
+        rivals.extend((asked == Asked::Outcome).then_some((Rival::Law, 1)));
+        rivals.sort_by_key(|(rival, _)| *rival != self.leader);
+        rivals
     }
 
-    fn by_law<T>(
+    /// By a law or by the values of heaps, which are looked for if they are not yet in the store.
+    fn by_claim<T>(
         &mut self,
+        rival: Rival,
+        position: &Position,
         budget: &Budget,
-        question: &mut impl FnMut(&mut dyn Engine, &Budget) -> Attempt<T>,
+        question: Question<T>,
     ) -> Attempt<T> {
-        let found = question(&mut self.law, budget)?;
+        let claim: Option<Box<dyn Engine>> = match (rival, position.piles().count()) {
+            (Rival::Values, _) => self.values(Effort::Thorough, budget)?.map(|values| Box::new(values) as _),
+            (_, 0) => None,
+            (_, piles) => self.law(piles, None, budget)?.map(|law| Box::new(law) as _),
+        };
+        let Some(mut claim) = claim else { return Ok(None) };
+        let found = question(&mut *claim, budget)?;
         if let Some(found) = &found {
-            (self.answered, self.law_leads) = (Some(Kind::Law), found.basis == Basis::Proved);
+            self.leader = if found.basis == Basis::Proved { rival } else { Rival::Direct };
+            self.answered = Answerer::Claim(claim);
         }
         Ok(found)
     }
 
     /// A closed form or a proved period is a law too.
-    fn by_heap_theorem<T>(
-        &mut self,
-        measure: Measure,
-        budget: &Budget,
-        question: &mut impl FnMut(&mut dyn Engine, &Budget) -> Attempt<T>,
-    ) -> Attempt<T> {
+    fn by_heap_theorem<T>(&mut self, asked: Asked, budget: &Budget, question: Question<T>) -> Attempt<T> {
         let Some(heaps) = &mut self.heaps else { return Ok(None) };
-        let is_periodic = heaps.period(measure, Player::First, budget)?.is_some();
-        self.answered = Some(Kind::Heaps);
-        let found = question(heaps, budget)?;
-        Ok(found
-            .filter(|found| is_periodic || found.basis == Basis::Proved)
-            .map(|found| Found::proved(found.value)))
+        let measure = if asked == Asked::Grundy { Measure::Grundy } else { Measure::Outcome };
+        let period = heaps.period(measure, Player::First, budget)?.map(|period| period.basis);
+        self.answered = Answerer::Heaps;
+        let found = question(heaps, budget)?
+            .map(|found| Found { basis: found.basis.max(period.unwrap_or_default()), ..found });
+        Ok(found.filter(|found| found.basis == Basis::Proved))
     }
 
-    /// By the heap engine, or by search where that declines.
-    fn directly<T>(
-        &mut self,
-        budget: &Budget,
-        question: &mut impl FnMut(&mut dyn Engine, &Budget) -> Attempt<T>,
-    ) -> Attempt<T> {
+    fn directly<T>(&mut self, budget: &Budget, question: Question<T>) -> Attempt<T> {
+        if let Some(subset_sum) = &mut self.subset_sum
+            && let Some(found) = question(subset_sum, budget)?
+        {
+            self.answered = Answerer::SubsetSum;
+            return Ok(Some(found));
+        }
         if let Some(heaps) = self.heaps()
             && let Some(found) = question(heaps, budget)?
         {
-            self.answered = Some(Kind::Heaps);
+            self.answered = Answerer::Heaps;
             return Ok(Some(found));
         }
         let found = question(self.search.get_or_insert_with(|| Search::new(self.core.clone())), budget);
         match &found {
-            Ok(Some(_)) => self.answered = Some(Kind::Search),
+            Ok(Some(_)) => self.answered = Answerer::Search,
             Err(Fault::Stop(Stop::Memory)) if budget.bytes_left() < budget.limits().bytes / 2 => {
                 self.search = None
             }

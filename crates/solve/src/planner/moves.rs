@@ -3,78 +3,100 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use crate::engines::Engine;
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::Found;
-use pilewise_rules::{Basis, Fault, Int, Numbers, Objective, Outcome, Position, Result, Successor};
+use pilewise_proof::{Found, Warrant};
+use pilewise_rules::{Basis, Fault, Int, Objective, Outcome, Part, Position, Result, Set, Successor};
 
-use super::{Kind, Planner, race};
+use super::{Answerer, Planner, Rival, race};
 use crate::Method;
-use crate::engines::heaps::Wanted;
+use crate::engines::{Change, Engine, Wanted};
 
 /// What is spent on making a move the quickest or the slowest, where any would be correct.
 const STYLE_WORK: u64 = 20_000_000;
 
 #[derive(Clone, Copy)]
 enum Source {
-    Engine(Kind),
-    TryingEach,
+    Heaps,
+    Claim(Rival),
+    /// Each move is tried in its own heap, against the Grundy value that it must leave.
+    EachHeap,
+    EachMove,
 }
 
 impl Planner {
-    /// Each winning move once, in the order of the positions that they lead to.
-    pub fn winning_moves(&mut self, position: &Position, budget: &Budget) -> Result<Found<Vec<Successor>>> {
-        self.some_winning_moves(position, usize::MAX, budget)
-    }
-
-    /// As [`Self::winning_moves`], but it may stop looking once it has `enough`.
-    pub fn some_winning_moves(
+    /// Each winning move once, in the order of the positions that they lead to. It may stop looking once it has `enough`.
+    pub fn winning_moves(
         &mut self,
         position: &Position,
         enough: usize,
         budget: &Budget,
     ) -> Result<Found<Vec<Successor>>> {
-        self.wanted_moves(position, Wanted::AtLeast(enough), budget)
+        let Found { value: changes, basis } = self.changes(position, Wanted::AtLeast(enough), budget)?;
+        let distinct: BTreeMap<_, _> =
+            changes.into_iter().rev().map(|change| (change.identity(), change)).collect();
+        let piles = position.piles().count() + 2;
+        let _lease =
+            budget.lease((distinct.len() as u64).saturating_mul((piles * size_of::<Part>()) as u64))?;
+        let mut meter = budget.meter();
+        let successor = |change: Change| meter.tick(32 * piles as u64).map(|()| change.successor(position));
+        let mut moves = distinct.into_values().map(successor).collect::<Result<Vec<_>, _>>()?;
+        moves.sort_by(|a, b| a.position.piles().cmp(b.position.piles()));
+        Ok(Found { value: moves, basis })
     }
 
-    /// As [`Self::winning_moves`], but it may leave out those that are not wanted.
-    pub fn wanted_moves(
+    /// The amounts by which winning moves change the total of the piles.
+    pub(crate) fn takes(&mut self, position: &Position, budget: &Budget) -> Result<Found<Set>> {
+        let Found { value: changes, basis } = self.changes(position, Wanted::EachAmount, budget)?;
+        Ok(Found {
+            value: Set::of(
+                changes.iter().map(|change| change.taken(position).abs().into()).collect(),
+                budget,
+            )?,
+            basis,
+        })
+    }
+
+    fn changes(
         &mut self,
         position: &Position,
         wanted: Wanted,
         budget: &Budget,
-    ) -> Result<Found<Vec<Successor>>> {
+    ) -> Result<Found<Vec<Change>>> {
         let enough = if let Wanted::AtLeast(enough) = wanted { enough } else { usize::MAX };
         let outcome = self.outcome(position, budget)?;
         if outcome.value != Outcome::Win || self.core.is_over(position, budget)? {
             return Ok(outcome.map(|_| Vec::new()));
         }
-        // A law that is already proved only has to be read.
-        let (each, law) = if self.law_leads { (1, 16) } else { (4, 2) };
-        let all = [
-            (Source::Engine(Kind::Heaps), 256),
-            (Source::TryingEach, each),
-            (Source::Engine(Kind::Law), law),
-        ];
-        let sources = match self.method {
-            Method::Search => &all[1..2],
-            // Its tables are made, and moves too many for it are too many for any.
-            _ if self.answered == Some(Kind::Heaps) => &all[..1],
-            _ => &all[..],
-        };
-        let found = race(sources, budget, |source, budget| match source {
-            Source::TryingEach => self.try_each(position, enough, budget).map(Some),
-            Source::Engine(Kind::Law) => self.law.winning_moves(position, budget),
-            Source::Engine(_) => {
-                self.heaps().map_or(Ok(None), |heaps| heaps.some_winning_moves(position, wanted, budget))
-            }
+        let mut ask =
+            |engine: &mut dyn Engine, budget: &Budget| engine.winning_moves(position, wanted, budget);
+        let found = race(&self.sources(position), budget, |source, budget| match source {
+            Source::Heaps => self.heaps().map_or(Ok(None), |heaps| ask(heaps, budget)),
+            Source::Claim(rival) => self.by_claim(rival, position, budget, &mut ask),
+            Source::EachHeap => match self.try_each_heap(position, enough, budget) {
+                // Where play can repeat there are no Grundy values.
+                Err(Fault::Input(_) | Fault::Unknown(_)) => self.try_each(position, enough, budget).map(Some),
+                found => found.map(Some),
+            },
+            Source::EachMove => self.try_each(position, enough, budget).map(Some),
         })?;
         let found = found.ok_or_else(|| Fault::Unknown("no method gives the winning moves".into()))?;
-        let distinct: BTreeMap<_, _> =
-            found.value.into_iter().rev().map(|next| (identity(position, &next), next)).collect();
-        let mut moves: Vec<Successor> = distinct.into_values().collect();
-        moves.sort_by(|a, b| a.position.piles().cmp(b.position.piles()));
-        Ok(Found { value: moves, basis: found.basis.max(outcome.basis) })
+        Ok(Found { basis: found.basis.max(outcome.basis), ..found })
+    }
+
+    /// Who may list the moves, given who has just told the outcome.
+    fn sources(&self, position: &Position) -> Vec<(Source, u64)> {
+        let is_searched = matches!(self.answered, Answerer::Search);
+        let has_values = is_searched && position.parts.len() > 1 && self.core.rules.has_grundy_values();
+        let each = if has_values { Source::EachHeap } else { Source::EachMove };
+        match (&self.answered, self.leader) {
+            _ if self.method == Method::Search => vec![(each, 1)],
+            // Its tables are made, and moves too many for it are too many for any.
+            (Answerer::Heaps, _) => vec![(Source::Heaps, 1)],
+            // What is already proved only has to be read.
+            (Answerer::Claim(_), Rival::Values) => vec![(each, 1), (Source::Claim(Rival::Values), 16)],
+            (_, Rival::Law) => vec![(Source::Heaps, 256), (each, 1), (Source::Claim(Rival::Law), 16)],
+            _ => vec![(Source::Heaps, 256), (each, 4), (Source::Claim(Rival::Law), 2)],
+        }
     }
 
     fn try_each(
@@ -82,25 +104,59 @@ impl Planner {
         position: &Position,
         enough: usize,
         budget: &Budget,
-    ) -> Result<Found<Vec<Successor>>> {
-        let (core, mut lease) = (self.core.clone(), budget.lease(0)?);
-        let (mut moves, mut basis) = (Vec::new(), Basis::Computed);
-        core.successors(position, budget, &mut |next| {
-            let wins = if core.rules.is_scored() {
-                self.value_after(&next, budget)?
-                    .map(|margin| margin.is_some_and(|margin| margin.is_positive()))
-            } else {
-                self.outcome(&next.position, budget)?.map(|outcome| outcome == Outcome::Lose)
+    ) -> Result<Found<Vec<Change>>> {
+        self.moves_where(position, enough, budget, |this, next| match this.core.rules.is_scored() {
+            true => Ok(this
+                .value_after(next, budget)?
+                .map(|margin| margin.is_some_and(|margin| margin.is_positive()))),
+            false => Ok(this.outcome(&next.position, budget)?.map(|outcome| outcome == Outcome::Lose)),
+        })
+    }
+
+    fn try_each_heap(
+        &mut self,
+        position: &Position,
+        enough: usize,
+        budget: &Budget,
+    ) -> Result<Found<Vec<Change>>> {
+        let Found { value: xor, mut basis } = self.grundy(position, budget)?;
+        let mut changes = Vec::new();
+        for (part, heap) in position.parts.iter().enumerate() {
+            let alone = Position { parts: [heap.clone()].into(), turn: position.turn };
+            let target = &self.grundy(&alone, budget)?.value ^ &xor;
+            let leaves_target = |this: &mut Self, next: &Successor| {
+                Ok(this.grundy(&next.position, budget)?.map(|value| value == target))
             };
-            basis = basis.max(wins.basis);
-            if wins.value {
-                lease.make_room(&mut moves, 1)?;
-                lease.grow(256 * next.position.parts.len() as u64)?;
-                moves.push(next);
+            let found = self.moves_where(&alone, enough - changes.len(), budget, leaves_target)?;
+            basis = basis.max(found.basis);
+            changes.extend(found.value.into_iter().map(|change| Change { part, ..change }));
+            if changes.len() >= enough {
+                break;
             }
-            Ok(if moves.len() < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        }
+        Ok(Found { value: changes, basis })
+    }
+
+    /// The first `enough` moves that pass `test`.
+    fn moves_where(
+        &mut self,
+        position: &Position,
+        enough: usize,
+        budget: &Budget,
+        mut test: impl FnMut(&mut Self, &Successor) -> Result<Found<bool>>,
+    ) -> Result<Found<Vec<Change>>> {
+        let (mut changes, mut basis, mut lease) = (Vec::new(), Warrant::COMPUTED, budget.lease(0)?);
+        self.core.clone().successors(position, budget, &mut |next| {
+            let passes = test(self, &next)?;
+            basis = basis.max(passes.basis);
+            if passes.value {
+                lease.make_room(&mut changes, 1)?;
+                lease.grow(256)?;
+                changes.push(Change::of(&next, position));
+            }
+            Ok(if changes.len() < enough { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
-        Ok(Found { value: moves, basis })
+        Ok(Found { value: changes, basis })
     }
 
     /// What a perfect player does here, or `None` if the game is over. The winner hurries and the
@@ -132,7 +188,7 @@ impl Planner {
             Outcome::Win if basis == Basis::Computed && !self.surely_ends(position, budget) => {
                 self.timely_move(position, outcome, budget)?
             }
-            Outcome::Win => self.some_winning_moves(position, 1, budget)?.value.into_iter().next(),
+            Outcome::Win => self.winning_moves(position, 1, budget)?.value.into_iter().next(),
             _ => self.first_move(position, budget, |_, _| Ok(true))?,
         };
         Ok(Found { value, basis })
@@ -185,11 +241,4 @@ impl Planner {
             })
         }))
     }
-}
-
-/// Moves differ by the part played and the piles that it becomes; heaps have no order.
-fn identity(from: &Position, next: &Successor) -> (usize, Vec<Numbers>) {
-    let mut piles: Vec<Numbers> = next.replacement(from).iter().map(|part| part.piles.clone()).collect();
-    piles.sort_unstable();
-    (next.part, piles)
 }

@@ -62,37 +62,38 @@ pub fn race<Rival: Copy, T>(
 
 #[cfg(test)]
 mod tests {
+    use pilewise_proof::Warrant;
+
     use super::*;
 
-    fn costing(rival: (f64, Basis), budget: &Budget) -> Attempt<f64> {
+    const EXACT: Warrant = Warrant::COMPUTED;
+
+    fn costing(rival: (f64, Warrant), budget: &Budget) -> Attempt<f64> {
         budget.afford(rival.0)?;
         Ok(Some(Found { value: rival.0, basis: rival.1 }))
     }
 
-    fn winner(rivals: &[(f64, Basis)], budget: &Budget) -> Attempt<f64> {
+    fn winner(rivals: &[(f64, Warrant)], budget: &Budget) -> Attempt<f64> {
         race(&rivals.iter().map(|rival| (*rival, 1)).collect::<Vec<_>>(), budget, costing)
     }
 
     #[test]
     fn the_cheaper_rival_wins_wherever_it_stands() {
-        let found = winner(&[(1e12, Basis::Computed), (1e8, Basis::Proved)], &Budget::ample());
-        assert_eq!(found, Ok(Some(Found::proved(1e8))));
+        let found = winner(&[(1e12, EXACT), (1e8, EXACT)], &Budget::ample());
+        assert_eq!(found, Ok(Some(Found::computed(1e8))));
     }
 
     #[test]
     fn a_conjecture_yields_to_an_exact_answer_in_reach() {
         let budget = Budget::ample();
-        let guess = (1.0, Basis::Conjectured);
-        assert_eq!(winner(&[(1e7, Basis::Computed), guess], &budget), Ok(Some(Found::computed(1e7))));
-        assert_eq!(
-            winner(&[(1e15, Basis::Computed), guess], &budget).unwrap().unwrap().basis,
-            Basis::Conjectured
-        );
+        let guess = (1.0, Warrant::CONJECTURED);
+        assert_eq!(winner(&[(1e7, EXACT), guess], &budget), Ok(Some(Found::computed(1e7))));
+        assert_eq!(winner(&[(1e15, EXACT), guess], &budget).unwrap().unwrap().basis, Basis::Conjectured);
     }
 
     #[test]
     fn an_outer_allowance_ends_the_race() {
-        let rivals = [(1e12, Basis::Computed), (f64::INFINITY, Basis::Proved), (1e13, Basis::Proved)];
+        let rivals = [(1e12, EXACT), (f64::INFINITY, EXACT), (1e13, EXACT)];
         assert_eq!(winner(&rivals, &Budget::ample().with_work(1 << 30)), Err(Stop::Work.into()));
     }
 }

@@ -2,8 +2,8 @@
 //! size: `check ... for k in 1..6, n in 0..` is six claims about a period.
 
 use pilewise_budget::Budget;
-use pilewise_proof::{Attempt, Found};
-use pilewise_rules::{Basis, Form, FormKind, Int, Reply, Type, Value};
+use pilewise_proof::{Attempt, Found, Warrant};
+use pilewise_rules::{Form, FormKind, Int, Reply, Type, Value};
 
 use super::{HOPELESS, close, form_sets_params};
 use crate::session::Session;
@@ -17,7 +17,7 @@ pub(super) fn answer(form: &Form, choices: f64, session: &mut Session, budget: &
     let mut rest = form.clone();
     let slot = rest.binders.remove(index).slot;
     let mut slots = vec![Value::None; slot + 1];
-    let (mut whole, mut basis) = (empty_value(&form.kind), Basis::Computed);
+    let (mut whole, mut basis) = (empty_value(&form.kind), Warrant::COMPUTED);
     for case in cases.members().into_iter().flatten() {
         slots[slot] = case.clone();
         let found = session.closed_form(&close(&rest, &[], &slots, budget)?, budget)?;

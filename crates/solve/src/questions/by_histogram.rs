@@ -5,6 +5,8 @@ mod histogram;
 #[cfg(test)]
 mod tests;
 
+use draws::{Draws, Source};
+use histogram::Values;
 use num_bigint::BigInt;
 use num_traits::Zero;
 use pilewise_budget::Budget;
@@ -15,10 +17,7 @@ use pilewise_rules::{
     Query, Reply, Result, Set, Value, Var,
 };
 
-use super::extent::constant_settings;
 use crate::session::Session;
-use draws::{Draws, Source};
-use histogram::Values;
 
 /// A first name that is not a heap is gone through one by one, if it has no more values than this.
 const MOST_OUTER: f64 = 1e4;
@@ -59,7 +58,7 @@ fn total(form: &Form, session: &mut Session, budget: &Budget) -> Result<Option<I
 }
 
 fn over_draws(form: &Form, draws: &Draws, session: &mut Session, budget: &Budget) -> Result<Option<Int>> {
-    let Some(settings) = constant_settings(&draws.query) else { return Ok(None) };
+    let Some(settings) = draws.query.constant_settings() else { return Ok(None) };
     let misere = session.rules.last == Last::Loses;
     let Some(mut values) = Values::new(session, settings, draws.heaps(), budget)? else { return Ok(None) };
     let (mut groups, mut parts) = (Vec::new(), None);

@@ -8,8 +8,6 @@ use std::borrow::Cow;
 use pilewise_budget::Budget;
 use pilewise_rules::{Arith, Builtin, Evaluator, Expr, ExprKind, Fault, Logic, Query, Set, Type, Value, Var};
 
-use super::extent::tabled;
-use super::queries::outcome_asked;
 use crate::session::Session;
 
 pub(super) enum Setback {
@@ -118,7 +116,7 @@ impl Lanes<'_> {
     }
 
     fn query(&mut self, query: &Query, lanes: &[i64]) -> Result<Vec<i64>, Setback> {
-        let measure = tabled(query).ok_or(Setback::Unsuited)?;
+        let measure = query.tabled().ok_or(Setback::Unsuited)?;
         let mut settings = Vec::new();
         for (param, value) in &query.settings {
             if value.mentions(self.name) {
@@ -147,7 +145,7 @@ impl Lanes<'_> {
             self.budget,
         )?;
         self.session.rely_on(found);
-        if let Some(asked) = outcome_asked(query.function) {
+        if let Some(asked) = query.function.outcome_asked() {
             out.iter_mut().for_each(|outcome| *outcome = (*outcome == asked as i64).into());
         }
         Ok(out)

@@ -2,11 +2,9 @@
 
 use pilewise_budget::Budget;
 use pilewise_rules::{
-    Arith, Builtin, Evaluator, Expr, ExprKind, Form, FormKind, Function, Int, Logic, Measure, Query, Result,
-    Set, Value, Var,
+    Arith, Builtin, Evaluator, Expr, ExprKind, Form, FormKind, Int, Logic, Query, Result, Set, Value, Var,
 };
 
-use super::queries::outcome_asked;
 use crate::session::Session;
 
 /// A table may hold this many times more positions than are asked about.
@@ -40,19 +38,6 @@ pub(super) fn choices(form: &Form, budget: &Budget) -> f64 {
     product
 }
 
-/// What a table would hold to answer `query`, if it asks only about an opening position.
-pub(super) fn tabled(query: &Query) -> Option<Measure> {
-    let measure = match query.function {
-        Function::Grundy => Measure::Grundy,
-        function => outcome_asked(function).map(|_| Measure::Outcome)?,
-    };
-    query.memories.is_empty().then_some(measure)
-}
-
-pub(super) fn constant_settings(query: &Query) -> Option<Vec<(usize, Value)>> {
-    query.settings.iter().map(|(param, value)| Some((*param, value.as_const()?.clone()))).collect()
-}
-
 /// Sizes a table for each query that is sure to be asked for every choice, where they fill it.
 pub(super) fn prepare_tables(
     form: &Form,
@@ -77,7 +62,8 @@ pub(super) fn prepare_tables(
     for query in queries {
         let ceiling = |number| u64::try_from(spans.of(number).filter(|(least, _)| *least >= 0)?.1).ok();
         let corner: Option<Vec<u64>> = query.position.iter().map(ceiling).collect();
-        let (Some(measure), Some(corner), Some(settings)) = (tabled(query), corner, constant_settings(query))
+        let (Some(measure), Some(corner), Some(settings)) =
+            (query.tabled(), corner, query.constant_settings())
         else {
             continue;
         };

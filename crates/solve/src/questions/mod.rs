@@ -7,18 +7,20 @@ mod columns;
 mod enumerate;
 mod extent;
 mod periodic;
-pub mod periods;
+
 mod queries;
 mod stripes;
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::forms::over_endless_set;
 use pilewise_proof::{Attempt, Found};
 pub(crate) use pilewise_rules::Reply;
 use pilewise_rules::{
-    Arguments, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Oracle, Query, Result, Set,
-    Type, Value, Var,
+    Arguments, Diagnostic, Evaluator, Expr, ExprKind, Fault, Form, FormKind, Oracle, Query, Result, Type,
+    Value, Var,
 };
 
+use self::by_law::Kind;
 use crate::Method;
 use crate::planner::race;
 use crate::session::Session;
@@ -34,6 +36,7 @@ enum Way {
     Histogram,
     Enumeration,
     Law,
+    Values,
     Cases,
 }
 
@@ -62,8 +65,8 @@ impl Oracle for Session {
 impl Session {
     /// Answers a form that takes no name from outside.
     pub(crate) fn closed_form(&mut self, form: &Form, budget: &Budget) -> Result<Found<Reply>> {
-        if let Some(reply) = over_endless_set(form)? {
-            return Ok(Found::proved(reply.into()));
+        if let Some(Found { value, basis }) = over_endless_set(form) {
+            return Ok(Found { value: by_law::reply(value, form, self, budget)?, basis });
         }
         self.note_asked(None);
         let choices = extent::choices(form, budget);
@@ -81,7 +84,8 @@ impl Session {
                     enumerate::answer(form, choices, self, budget).map(|reply| Some(Found::computed(reply)))
                 }
                 Way::Cases => by_cases::answer(form, choices, self, budget),
-                Way::Law => by_law::answer(form, self, budget),
+                Way::Law => by_law::answer(form, Kind::Law, self, budget),
+                Way::Values => by_law::answer(form, Kind::Values, self, budget),
             };
             // A period tells the length of a list, and no other way makes it shorter.
             is_too_long |= matches!(
@@ -98,7 +102,8 @@ impl Session {
     fn ways(&mut self, form: &Form, choices: f64, budget: &Budget) -> Vec<(Way, u64)> {
         // A mistake in the rules shows at the first position that is asked about.
         let on_heaps = self.rules.params.is_empty() || !form_sets_params(form);
-        let on_heaps = on_heaps && self.planner(&[], budget).is_ok_and(|planner| planner.heaps().is_some());
+        let on_heaps =
+            on_heaps && self.planner(&[], budget).is_ok_and(|planner| planner.heap_rules().is_some());
         let (direct, law) = match (choices > HOPELESS, on_heaps) {
             (true, false) => (2, 8),
             (true, true) => (8, 8),
@@ -107,12 +112,19 @@ impl Session {
         };
         match self.method {
             Method::Search => vec![(Way::Histogram, direct), (Way::Enumeration, direct)],
-            Method::Law => vec![(Way::Period, 64), (Way::Law, 8), (Way::Cases, 4), (Way::Enumeration, 1)],
+            Method::Law => vec![
+                (Way::Period, 64),
+                (Way::Law, 8),
+                (Way::Values, 2),
+                (Way::Cases, 4),
+                (Way::Enumeration, 1),
+            ],
             Method::Auto => vec![
                 (Way::Period, direct.max(64)),
                 (Way::Histogram, direct.max(64)),
                 (Way::Enumeration, direct),
                 (Way::Law, law),
+                (Way::Values, if on_heaps { law } else { 1 }),
                 (Way::Cases, law),
             ],
         }
@@ -153,25 +165,6 @@ fn close(form: &Form, params: &[Value], slots: &[Value], budget: &Budget) -> Res
     let ExprKind::Form(mut form) = whole.kind else { unreachable!("only the parts were changed") };
     form.limit_binders();
     Ok(*form)
-}
-
-/// Forms that take every member of an endless set.
-fn over_endless_set(form: &Form) -> Result<Option<Value>> {
-    let sets: Option<Vec<&Set>> =
-        form.binders.iter().map(|binder| binder.domain.as_const()?.as_set()).collect();
-    let is_endless =
-        |sets: Vec<&Set>| sets.iter().any(|set| set.is_endless()) && !sets.iter().any(|set| set.is_empty());
-    if form.filter.is_some() || !sets.is_some_and(is_endless) {
-        return Ok(None);
-    }
-    Ok(match form.kind {
-        FormKind::Count => Some(Value::Infinite),
-        FormKind::Sum | FormKind::Largest if form.yields_names() && form.body.ty == Type::Number => {
-            Some(Value::Infinite)
-        }
-        FormKind::List => return Err(infinite_list(form)),
-        _ => None,
-    })
 }
 
 pub(crate) fn infinite_list(form: &Form) -> Fault {

@@ -2,10 +2,9 @@
 
 use pilewise_budget::Budget;
 use pilewise_proof::Found;
-use pilewise_rules::{Arguments, Function, Int, Outcome, Part, Query, Result, Set, Successor, Value};
+use pilewise_rules::{Arguments, Function, Part, Position, Query, Result, Value};
 
-use super::periods;
-use crate::engines::heaps::Wanted;
+use crate::engines::Engine;
 use crate::session::Session;
 
 pub(super) fn answer(
@@ -16,20 +15,21 @@ pub(super) fn answer(
 ) -> Result<Found<Value>> {
     let turn = query.starter.unwrap_or(session.starter);
     let Arguments { numbers, settings, memories } = arguments;
-    match (query.function, &session.subset_sum) {
-        (Function::Param(param), _) => {
+    match query.function {
+        Function::Param(param) => {
             return Ok(Found::computed(session.bind(settings, budget)?.params[param].clone()));
         }
-        (Function::Period, _) => {
-            return Ok(periods::find(settings, turn, session, budget)?.map(|found| found.period.into()));
+        Function::Period | Function::Preperiod => {
+            let found = session.planner(settings, budget)?.period(turn, budget)?;
+            return Ok(found
+                .map(|it| if query.function == Function::Period { it.period } else { it.preperiod }.into()));
         }
-        (Function::Preperiod, _) => {
-            return Ok(periods::find(settings, turn, session, budget)?.map(|found| found.preperiod.into()));
-        }
-        (Function::Best, Some(game)) => {
+        Function::Best if let Some(mut engine) = session.light_engine(settings, budget)? => {
             session.rules.check_piles(numbers)?;
-            let start = Part { piles: numbers.clone(), ..Part::default() };
-            return Ok(game.best(&session.bind(settings, budget)?.params, &start, budget)?.map(Value::Int));
+            let start = Position { parts: [Part { piles: numbers.clone(), ..Part::default() }].into(), turn };
+            if let Some(found) = engine.best(&start, budget)? {
+                return Ok(found.map(Value::from));
+            }
         }
         _ => {}
     }
@@ -45,30 +45,12 @@ pub(super) fn answer(
         Function::Length => planner.length(&position, budget)?.map(Value::from),
         Function::Best => planner.best(&position, budget)?.map(Value::from),
         Function::WinningMoves => {
-            let moves = planner.winning_moves(&position, budget)?;
+            let moves = planner.winning_moves(&position, usize::MAX, budget)?;
             moves.map(|moves| Value::List(moves.iter().map(|next| next.position.to_value()).collect()))
         }
-        Function::Takes => {
-            let moves = planner.wanted_moves(&position, Wanted::EachAmount, budget)?;
-            let total: Int = position.piles().sum();
-            let change = |next: &Successor| (next.position.piles().sum::<Int>() - &total).abs().into();
-            Found {
-                value: Set::of(moves.value.iter().map(change).collect(), budget)?.into(),
-                basis: moves.basis,
-            }
-        }
+        Function::Takes => planner.takes(&position, budget)?.map(Value::from),
         function => planner
             .outcome(&position, budget)?
-            .map(|outcome| Value::Truth(Some(outcome) == outcome_asked(function))),
+            .map(|outcome| Value::Truth(Some(outcome) == function.outcome_asked())),
     })
-}
-
-/// The outcome for which `function` is true.
-pub(super) fn outcome_asked(function: Function) -> Option<Outcome> {
-    match function {
-        Function::Win => Some(Outcome::Win),
-        Function::Lose => Some(Outcome::Lose),
-        Function::Draw => Some(Outcome::Draw),
-        _ => None,
-    }
 }

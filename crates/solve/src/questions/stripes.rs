@@ -7,7 +7,6 @@ use pilewise_rules::{
 };
 use pilewise_search::Stripe;
 
-use super::extent::{constant_settings, tabled};
 use crate::session::Session;
 
 pub(super) struct Stripes<'a> {
@@ -28,14 +27,14 @@ impl<'a> Stripes<'a> {
     pub fn of(form: &'a Form, inner: &Binder) -> Option<Self> {
         let tests = form.filter.as_ref()?.conjuncts();
         let ExprKind::Query(query) = &tests.first()?.kind else { return None };
-        tabled(query).filter(|_| matches!(query.function, Function::Win | Function::Lose))?;
+        query.tabled().filter(|_| matches!(query.function, Function::Win | Function::Lose))?;
         let numbers: Vec<Linear> = query.position.iter().map(Expr::linear).collect::<Option<_>>()?;
         let slopes = || numbers.iter().map(|number| number.coefficient(Var::Slot(inner.slot)));
         let pile = slopes().position(|slope| slope == Int::ONE)?;
         (slopes().filter(|slope| !slope.is_zero()).count() == 1).then_some(())?;
         Some(Self {
             query,
-            settings: constant_settings(query)?,
+            settings: query.constant_settings()?,
             numbers,
             pile,
             slot: inner.slot,

@@ -4,91 +4,64 @@
 //! heaps from their Grundy values.
 
 mod columns;
-
 mod moves;
-
 mod resuming;
 mod tables;
 #[cfg(test)]
 mod tests;
 
-use pilewise_proof::heap_game::{family, recognise};
-use std::sync::Arc;
-
-use crate::engines::Engine;
-pub use moves::Wanted;
 use pilewise_budget::Budget;
 use pilewise_heaps::{Interval, Sum};
-use pilewise_proof::{Attempt, Found, Period};
-use pilewise_rules::{Basis, Core, Int, Last, Measure, Outcome, Player, Position, Result, Successor};
-use tables::{Tables, count_to, look_up};
+use pilewise_proof::heap_game::HeapRules;
+use pilewise_proof::values::Values;
+use pilewise_proof::{Attempt, Found, Period, Theorem, Warrant};
+use pilewise_rules::{Int, Measure, Outcome, Player, Position, Result};
+use tables::{Tables, count_to};
 
-pub struct HeapEngine {
-    is_one_pile: bool,
-    misere: bool,
-    splits: bool,
-    is_subtraction: bool,
-    interval: Option<Interval>,
+use super::{Change, Engine, Wanted};
+
+pub(crate) struct HeapEngine {
     tables: Tables,
     /// The table that was looked at last.
     consulted: Measure,
 }
 
-fn outcome(loses: bool) -> Outcome {
-    if loses { Outcome::Lose } else { Outcome::Win }
-}
-
 impl HeapEngine {
-    pub fn recognise(core: &Arc<Core>) -> Option<Self> {
-        let families = recognise::families(core)?;
-        let misere = core.rules.last == Last::Loses;
-        let splits = families.iter().any(|family| family.shape.splits().is_some());
-        // Grundy values don't decide misère play of heaps that split.
-        (!(misere && splits)).then(|| Self {
-            is_one_pile: core.rules.is_one_pile(),
-            misere,
-            splits,
-            is_subtraction: family::are_subtraction(&families),
-            interval: family::interval(&families),
-            tables: Tables::new(families, misere),
-            consulted: Measure::Grundy,
-        })
+    pub fn new(rules: Theorem<HeapRules>) -> Self {
+        Self { tables: Tables::new(rules), consulted: Measure::Grundy }
     }
 
-    /// Whether the Grundy values of normal play decide several heaps, as [`Sum`] says.
-    pub fn adds_up(&self) -> bool {
-        !self.misere || self.is_subtraction
+    pub fn rules(&self) -> &Theorem<HeapRules> {
+        &self.tables.rules
     }
 
-    /// The amounts, if a move takes any amount of one range.
-    pub fn interval(&self) -> Option<&Interval> {
-        self.interval.as_ref()
+    /// The table that best answers about so many heaps, of which the first `count` sizes matter.
+    fn table_for(&self, measure: Measure, heaps: usize, count: u64) -> Measure {
+        let rules = self.rules();
+        let has_values = self.tables.known(Measure::Grundy).and_then(|known| known.basis(count)).is_some();
+        let needs_values = rules.splits || rules.interval.is_some() || heaps != 1;
+        if needs_values || has_values && rules.adds_up { Measure::Grundy } else { measure }
     }
 
-    /// Whether this question is best answered from the outcomes of single heaps.
-    fn uses_outcomes(&self, measure: Measure, heaps: usize, count: u64) -> bool {
-        let has_values = self.tables.sequence.as_ref().is_some_and(|known| known.get(count - 1).is_some());
-        measure == Measure::Outcome
-            && heaps == 1
-            && !self.splits
-            && self.interval.is_none()
-            && !(has_values && self.adds_up())
+    fn look_up(&mut self, table: Measure, heap: &Int, budget: &Budget) -> Attempt<u32> {
+        self.consulted = table;
+        Ok(self.tables.solve(table, count_to(heap), budget)?.and_then(|known| known.get(heap)))
     }
 
     /// The Grundy value of one heap in normal play.
     fn value(&mut self, heap: &Int, budget: &Budget) -> Attempt<Int> {
-        if let Some(interval) = &self.interval {
-            return Ok(Some(Found::proved(interval.grundy(&heap.to_big()).into())));
+        if let Some(interval) = &self.rules().interval {
+            return Ok(Some(self.rules().gives(interval.grundy(&heap.to_big()).into())));
         }
-        self.consulted = Measure::Grundy;
-        let Some(sequence) = self.tables.sequence(count_to(heap), budget)? else { return Ok(None) };
-        Ok(look_up(heap, sequence.solved(), sequence.period(), |heap| sequence.get(heap).map(Int::from)))
+        Ok(self.look_up(Measure::Grundy, heap, budget)?.map(|found| found.map(Int::from)))
     }
 
     fn sum(&mut self, position: &Position, budget: &Budget) -> Attempt<Sum> {
-        let (mut sum, mut basis) = (Sum::default(), Basis::Computed);
+        let (mut sum, mut basis) = (Sum::default(), Warrant::COMPUTED);
         // The greatest heap first, so that the table is made once.
-        if !self.adds_up() || self.value(position.piles().max().unwrap_or(&Int::ZERO), budget)?.is_none() {
+        if !self.rules().adds_up
+            || self.value(position.piles().max().unwrap_or(&Int::ZERO), budget)?.is_none()
+        {
             return Ok(None);
         }
         for heap in position.piles() {
@@ -100,99 +73,95 @@ impl HeapEngine {
     }
 
     /// Solves the heaps up to `greatest`, and gives the period of their values if that is known by then.
-    pub fn period_by(&mut self, greatest: &Int, budget: &Budget) -> Result<Option<Period>> {
-        if self.interval.is_some() {
-            return Ok(self.closed_period(Measure::Grundy));
+    pub fn period_by(&mut self, greatest: &Int, budget: &Budget) -> Attempt<Period> {
+        if let Some(range) = self.rules().range() {
+            return Ok(range.least_period(Measure::Grundy).map(|period| range.gives(period)));
         }
-        Ok(self
-            .tables
-            .sequence(count_to(greatest), budget)?
-            .and_then(|sequence| sequence.period())
-            .map(pilewise_heaps::Period::widened))
+        let known = self.tables.solve(Measure::Grundy, count_to(greatest), budget)?;
+        Ok(known.and_then(|known| known.period).map(|period| period.gives(period.widened())))
     }
 
-    fn closed_period(&self, measure: Measure) -> Option<Period> {
-        let interval = self.interval.as_ref()?;
-        match (interval.period(), measure) {
-            (Some(period), _) => Some(Period { preperiod: Int::ZERO, period: period.into() }),
-            // Only the heaps of value 0 lose, or in misère play those of value 1.
-            (None, Measure::Outcome) => Some(Period {
-                preperiod: (&interval.least << u8::from(self.misere)).into(),
-                period: Int::ONE,
-            }),
-            (None, Measure::Grundy) => None,
+    /// The values of all heaps, or where those decide nothing, their outcomes. It works until they repeat.
+    pub fn theorem(&mut self, budget: &Budget) -> Result<Option<Theorem<Values>>> {
+        let rules = self.rules().clone();
+        if rules.interval.is_some() || !rules.is_finite {
+            return Ok(rules.range());
         }
+        let measure = if rules.adds_up { Measure::Grundy } else { Measure::Outcome };
+        self.tables.solve(measure, u64::MAX, budget)?;
+        let (Some(listing), Some(known)) = (&self.tables.listing, self.tables.known(measure)) else {
+            return Ok(None);
+        };
+        Ok(rules.repeating(listing, known.table, budget)?)
     }
 }
 
 impl Engine for HeapEngine {
     fn method(&self) -> String {
-        let (what, solved, period) = match (&self.interval, &self.tables, self.consulted) {
-            (Some(Interval { least, most: None }), ..) if *least == 1.into() => {
-                return "Bouton's theorem on Nim".into();
+        let what = if self.consulted == Measure::Grundy { "Grundy values" } else { "outcomes" };
+        match (&self.rules().interval, self.tables.known(self.consulted)) {
+            (Some(Interval { least, most: None }), _) if *least == 1.into() => {
+                "Bouton's theorem on Nim".into()
             }
-            (Some(_), ..) => return "the closed form for a range of amounts".into(),
-            (_, Tables { outcomes: Some(known), .. }, Measure::Outcome) => {
-                ("outcomes", known.solved(), known.period())
-            }
-            (_, Tables { sequence: Some(known), .. }, _) => ("Grundy values", known.solved(), known.period()),
-            _ => return "the rules".into(),
-        };
-        match period {
-            Some(pilewise_heaps::Period { preperiod, period }) => {
-                format!(
-                    "the {what} of single heaps, proved to repeat every {period} from heap {preperiod} on"
-                )
-            }
-            None => format!("the {what} of the heaps below {solved}"),
+            (Some(_), _) => "the closed form for a range of amounts".into(),
+            (_, None) => "the rules".into(),
+            (_, Some(known)) => match known.period {
+                Some(proved) => format!(
+                    "the {what} of single heaps, proved to repeat every {} from heap {} on",
+                    proved.period, proved.preperiod
+                ),
+                None => format!("the {what} of the heaps below {}", known.table.solved()),
+            },
         }
     }
 
     fn outcome(&mut self, position: &Position, budget: &Budget) -> Attempt<Outcome> {
         if let Some(heap) = position.piles().next()
-            && self.uses_outcomes(Measure::Outcome, position.piles().count(), count_to(heap))
+            && self.table_for(Measure::Outcome, position.piles().count(), count_to(heap)) == Measure::Outcome
         {
-            self.consulted = Measure::Outcome;
-            let Some(known) = self.tables.outcomes(count_to(heap), budget)? else { return Ok(None) };
-            return Ok(look_up(heap, known.solved(), known.period(), |heap| known.loses(heap).map(outcome)));
+            return Ok(self
+                .look_up(Measure::Outcome, heap, budget)?
+                .map(|found| found.map(|won| Outcome::of_loss(won == 0))));
         }
-        let misere = self.misere;
-        Ok(self.sum(position, budget)?.map(|found| found.map(|sum| outcome(sum.loses(misere)))))
+        let misere = self.rules().misere;
+        Ok(self.sum(position, budget)?.map(|found| found.map(|sum| Outcome::of_loss(sum.loses(misere)))))
     }
 
     fn grundy(&mut self, position: &Position, budget: &Budget) -> Attempt<Int> {
         Ok(self.sum(position, budget)?.map(|found| found.map(|sum| sum.xor.into())))
     }
 
-    fn winning_moves(&mut self, position: &Position, budget: &Budget) -> Attempt<Vec<Successor>> {
-        self.some_winning_moves(position, Wanted::AtLeast(usize::MAX), budget)
+    fn winning_moves(
+        &mut self,
+        position: &Position,
+        wanted: Wanted,
+        budget: &Budget,
+    ) -> Attempt<Vec<Change>> {
+        self.find_moves(position, wanted, budget)
     }
 
     fn period(&mut self, measure: Measure, _: Player, budget: &Budget) -> Attempt<Period> {
-        if !self.is_one_pile || self.interval.is_some() {
-            return Ok(self.closed_period(measure).filter(|_| self.is_one_pile).map(Found::proved));
-        }
-        if !family::are_finite(&self.tables.families) {
+        let rules = self.rules().clone();
+        if !rules.core.rules.is_one_pile() || !rules.is_finite && rules.interval.is_none() {
             return Ok(None);
+        } else if let Some(range) = rules.range() {
+            return Ok(range.least_period(measure).map(|period| range.gives(period)));
         }
-        let by_outcomes = self.uses_outcomes(measure, 1, u64::MAX) || self.misere;
-        self.consulted = if by_outcomes { Measure::Outcome } else { Measure::Grundy };
-        let period = match by_outcomes {
-            true => self.tables.outcomes(u64::MAX, budget)?.and_then(|known| known.period()),
-            false => match (self.tables.sequence(u64::MAX, budget)?, measure) {
-                (Some(sequence), Measure::Outcome) => tables::period_of_zeros(sequence, budget)?,
-                (sequence, _) => sequence.and_then(|sequence| sequence.period()),
-            },
-        };
-        Ok(period.map(pilewise_heaps::Period::widened).map(Found::proved))
+        self.consulted = if rules.misere { Measure::Outcome } else { self.table_for(measure, 1, u64::MAX) };
+        let Some(known) = self.tables.solve(self.consulted, u64::MAX, budget)? else { return Ok(None) };
+        let Some(proved) = known.period else { return Ok(None) };
+        if measure == Measure::Grundy || self.consulted == Measure::Outcome {
+            return Ok(Some(proved.gives(proved.widened())));
+        }
+        budget.spend(proved.period)?;
+        Ok(Some(proved.gives(proved.tightened(|heap| known.table.get(heap) == Some(0)).widened())))
     }
 
     fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<bool> {
         let count = corner.iter().max().map_or(1, |greatest| greatest.saturating_add(1));
-        if self.uses_outcomes(measure, corner.len(), count) {
-            return Ok(self.tables.outcomes(count, budget)?.is_some());
-        }
-        Ok(self.adds_up() && (self.interval.is_some() || self.tables.sequence(count, budget)?.is_some()))
+        let table = self.table_for(measure, corner.len(), count);
+        let serves = table == Measure::Outcome || self.rules().adds_up;
+        Ok(serves && (self.rules().interval.is_some() || self.tables.solve(table, count, budget)?.is_some()))
     }
 
     fn column(

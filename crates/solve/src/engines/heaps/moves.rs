@@ -2,29 +2,20 @@
 
 use pilewise_budget::{Budget, Lease, Meter};
 use pilewise_heaps::Sequence;
+use pilewise_proof::heap_game::Family;
 use pilewise_proof::{Attempt, Found};
-use pilewise_rules::{Basis, Int, Measure, Part, Position, Result, Successor};
+use pilewise_rules::{Int, Measure, Position, Result};
 
 use super::HeapEngine;
-use super::tables::{count_to, look_up};
-use pilewise_proof::heap_game::family::Family;
-
-/// Which winning moves the caller needs. It may get more.
-#[derive(Clone, Copy)]
-pub enum Wanted {
-    /// So many different ones, if there are as many.
-    AtLeast(usize),
-    /// One for each amount that a winning move takes.
-    EachAmount,
-}
+use super::tables::count_to;
+use crate::engines::{Change, Wanted};
 
 /// Collects the moves on one heap after another.
 struct Finds<'a> {
-    position: &'a Position,
     is_one_pile: bool,
     /// The place of the heap being played, among the piles.
     place: usize,
-    moves: Vec<Successor>,
+    moves: Vec<Change>,
     lease: Lease,
     meter: Meter<'a>,
 }
@@ -32,24 +23,17 @@ struct Finds<'a> {
 impl Finds<'_> {
     /// Refuses at once a number of moves that can't be held.
     fn expect(&mut self, moves: &Int, heap: &Int) -> Result<()> {
-        let each = (self.position.piles().count() as u64 + 2) * (size_of::<Part>() as u64 + heap.bits() / 8);
+        let each = 3 * (size_of::<Change>() as u64 + heap.bits() / 8);
         Ok(self.lease.grow(moves.to_u64().unwrap_or(u64::MAX).saturating_mul(each))?)
     }
 
     fn add(&mut self, heaps: &[Int]) -> Result<()> {
-        self.meter.tick(32 * self.position.piles().count() as u64)?;
-        let mut parts = self.position.parts.clone();
-        if self.is_one_pile {
-            parts.remove(self.place);
-            parts.insert_many(self.place, heaps.iter().cloned().map(Part::heap));
+        self.meter.tick(32)?;
+        let change = Change::of_heap(self.place, heaps.iter().cloned());
+        self.moves.push(if self.is_one_pile {
+            change
         } else {
-            parts[0].piles[self.place] = heaps[0].clone();
-        }
-        let position = Position { parts, turn: self.position.turn.other() };
-        self.moves.push(Successor {
-            position,
-            part: if self.is_one_pile { self.place } else { 0 },
-            score: Int::ZERO,
+            Change { part: 0, pile: Some(self.place), ..change }
         });
         Ok(())
     }
@@ -111,24 +95,29 @@ impl Finds<'_> {
 }
 
 impl HeapEngine {
-    pub fn some_winning_moves(
+    pub(super) fn find_moves(
         &mut self,
         position: &Position,
         wanted: Wanted,
         budget: &Budget,
-    ) -> Attempt<Vec<Successor>> {
+    ) -> Attempt<Vec<Change>> {
         let (heaps, greatest) = (position.piles().count(), position.piles().max().map_or(1, count_to));
-        let by_outcomes = self.uses_outcomes(Measure::Outcome, heaps, greatest);
+        let by_outcomes = self.table_for(Measure::Outcome, heaps, greatest) == Measure::Outcome;
+        let rules = self.rules().clone();
         let sum = if by_outcomes { None } else { self.sum(position, budget)? };
-        if sum.is_none() && !(by_outcomes && self.tables.outcomes(greatest, budget)?.is_some()) {
-            return Ok(None);
-        }
+        let basis = match by_outcomes {
+            true => {
+                self.tables.solve(Measure::Outcome, greatest, budget)?.and_then(|known| known.basis(greatest))
+            }
+            false => sum.as_ref().map(|sum| sum.basis),
+        };
+        let Some(basis) = basis else { return Ok(None) };
         let (enough, splits_an_amount) = match wanted {
             Wanted::AtLeast(count) => (count, count),
             Wanted::EachAmount => (usize::MAX, 1),
         };
-        let (is_one_pile, lease, meter) = (self.is_one_pile, budget.lease(0)?, budget.meter());
-        let mut finds = Finds { position, is_one_pile, place: 0, moves: Vec::new(), lease, meter };
+        let (is_one_pile, lease, meter) = (rules.core.rules.is_one_pile(), budget.lease(0)?, budget.meter());
+        let mut finds = Finds { is_one_pile, place: 0, moves: Vec::new(), lease, meter };
         for (place, heap) in position.piles().enumerate() {
             if finds.moves.len() >= enough {
                 break;
@@ -137,10 +126,10 @@ impl HeapEngine {
             let target = match &sum {
                 Some(sum) => self
                     .value(heap, budget)?
-                    .map(|own| sum.value.winning_value(&own.value.to_big(), self.misere)),
+                    .map(|own| sum.value.winning_value(&own.value.to_big(), rules.misere)),
                 None => None,
             };
-            let (Some(interval), Some(target)) = (&self.interval, &target) else {
+            let (Some(interval), Some(target)) = (&rules.interval, &target) else {
                 self.try_amounts(heap, target.map(Int::from), enough, splits_an_amount, &mut finds)?;
                 continue;
             };
@@ -150,7 +139,7 @@ impl HeapEngine {
             let last = Int::from(last);
             (0..count_to(&count) - 1).try_for_each(|less| finds.add(&[&last - &Int::from(less)]))?;
         }
-        Ok(Some(Found { value: finds.moves, basis: sum.map_or(Basis::Computed, |sum| sum.basis) }))
+        Ok(Some(Found { value: finds.moves, basis }))
     }
 
     /// The moves from `heap` to the value `target`, or without one to a losing heap. The table is made.
@@ -163,18 +152,14 @@ impl HeapEngine {
         finds: &mut Finds,
     ) -> Result<()> {
         let tables = &self.tables;
-        let wins = |rest: &Int| match (&target, &tables.sequence, &tables.outcomes) {
-            (Some(target), Some(known), _) => {
-                look_up(rest, known.solved(), known.period(), |heap| known.get(heap))
-                    .is_some_and(|found| Int::from(found.value) == *target)
-            }
-            (None, _, Some(known)) => look_up(rest, known.solved(), known.period(), |heap| known.loses(heap))
-                .is_some_and(|found| found.value),
-            _ => false,
+        let known = tables.known(if target.is_some() { Measure::Grundy } else { Measure::Outcome });
+        let wanted = target.clone().unwrap_or_default();
+        let wins = |rest: &Int| {
+            known.and_then(|known| known.get(rest)).is_some_and(|found| Int::from(found.value) == wanted)
         };
         let listed = tables.listing.iter().flat_map(|listing| &listing.amounts);
         let reach = count_to(heap);
-        for (family, amounts) in tables.families.iter().zip(listed) {
+        for (family, amounts) in tables.rules.families.iter().zip(listed) {
             // Families may repeat each other's moves, so each is asked for enough by itself.
             let before = finds.moves.len();
             for amount in amounts.iter().take_while(|&amount| amount < reach) {

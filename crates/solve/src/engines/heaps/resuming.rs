@@ -2,7 +2,7 @@
 
 use pilewise_budget::Budget;
 use pilewise_heaps::{HeapGame, Sequence};
-use pilewise_rules::Result;
+use pilewise_rules::{Measure, Result};
 
 use super::HeapEngine;
 
@@ -13,8 +13,8 @@ impl HeapEngine {
 
     /// Returns false if the amounts can't be worked out. A closed form leaves just heap 0 to solve.
     pub fn solve_to(&mut self, last: u64, budget: &Budget) -> Result<bool> {
-        let count = if self.interval.is_some() { 1 } else { last.saturating_add(1) };
-        Ok(self.tables.sequence(count, budget)?.is_some())
+        let count = if self.rules().interval.is_some() { 1 } else { last.saturating_add(1) };
+        Ok(self.tables.solve(Measure::Grundy, count, budget)?.is_some())
     }
 
     /// The game, with its amounts listed far enough for so many heaps.

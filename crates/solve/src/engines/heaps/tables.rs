@@ -2,22 +2,29 @@
 
 use pilewise_budget::{Budget, Stop};
 use pilewise_heaps::{Outcomes, Period, Sequence};
-use pilewise_proof::Found;
-use pilewise_rules::{Int, Result};
-
-use pilewise_proof::heap_game::family::{self, Family, Listing};
+use pilewise_proof::heap_game::{HeapRules, Listing, Table};
+use pilewise_proof::{Found, Theorem, Warrant};
+use pilewise_rules::{Int, Measure, Result};
 
 /// Endless amounts are listed at least this far.
 const NEAREST_HORIZON: u64 = 256;
 
 pub(super) struct Tables {
-    pub families: Vec<Family>,
-    misere: bool,
+    pub rules: Theorem<HeapRules>,
     pub listing: Option<Listing>,
     /// The amounts could not be worked out, so search must take over.
     has_failed: bool,
     pub sequence: Option<Sequence>,
-    pub outcomes: Option<Outcomes>,
+    outcomes: Option<Outcomes>,
+    /// By measure.
+    periods: [Option<Theorem<Period>>; 2],
+}
+
+/// One table, with its period once that is proved.
+#[derive(Clone, Copy)]
+pub(super) struct Known<'a> {
+    pub table: Table<'a>,
+    pub period: Option<&'a Theorem<Period>>,
 }
 
 /// How many heaps must be solved to reach this one. No table is as long as `u64::MAX`.
@@ -25,27 +32,35 @@ pub(super) fn count_to(heap: &Int) -> u64 {
     heap.to_u64().map_or(u64::MAX, |heap| heap.saturating_add(1))
 }
 
-/// Looks a heap up in a table that has `solved` heaps, directly or through its period.
-pub(super) fn look_up<T>(
-    heap: &Int,
-    solved: u64,
-    period: Option<Period>,
-    get: impl Fn(u64) -> Option<T>,
-) -> Option<Found<T>> {
-    match heap.to_u64() {
-        Some(heap) if heap < solved => get(heap).map(Found::computed),
-        Some(heap) => get(heap).map(Found::proved),
-        None => {
-            let Period { preperiod, period } = period?;
-            let past = (heap - &Int::from(preperiod)).mod_floor(&period.into());
-            get(preperiod + past.to_u64()?).map(Found::proved)
+impl Known<'_> {
+    /// What the first `count` heaps rest on, if they are known.
+    pub fn basis(self, count: u64) -> Option<Warrant> {
+        if count <= self.table.solved() {
+            Some(Warrant::COMPUTED)
+        } else {
+            self.period.map(|period| period.basis())
         }
+    }
+
+    pub fn get(self, heap: &Int) -> Option<Found<u32>> {
+        let small = heap.to_u64().or_else(|| {
+            let Period { preperiod, period } = ***self.period?;
+            Some(preperiod + (heap - &Int::from(preperiod)).mod_floor(&period.into()).to_u64()?)
+        })?;
+        Some(Found { basis: self.basis(count_to(heap))?, value: self.table.get(small)? })
     }
 }
 
 impl Tables {
-    pub fn new(families: Vec<Family>, misere: bool) -> Self {
-        Self { families, misere, listing: None, has_failed: false, sequence: None, outcomes: None }
+    pub fn new(rules: Theorem<HeapRules>) -> Self {
+        Self {
+            rules,
+            listing: None,
+            has_failed: false,
+            sequence: None,
+            outcomes: None,
+            periods: [None, None],
+        }
     }
 
     /// The amounts that bear on the first `count` heaps. A table of `bits` a heap is to follow, and
@@ -55,11 +70,11 @@ impl Tables {
         let known = self.listing.as_ref().map(|listing| listing.game.horizon.unwrap_or(u64::MAX));
         if !self.has_failed && known.is_none_or(|known| known < count) {
             let further = count.max(known.unwrap_or(0).saturating_mul(2)).max(NEAREST_HORIZON);
-            let horizon = (!family::are_finite(&self.families)).then_some(further);
+            let horizon = (!self.rules.is_finite).then_some(further);
             if horizon.is_some() && !has_room(count) {
                 return Err(Stop::Memory.into());
             }
-            self.listing = family::list(&self.families, horizon, budget)?;
+            self.listing = self.rules.list(horizon, budget)?;
             self.has_failed = self.listing.is_none();
         }
         match &self.listing {
@@ -69,54 +84,46 @@ impl Tables {
         }
     }
 
-    /// Grundy values for the first `count` heaps, or for all by a period.
-    pub fn sequence(&mut self, count: u64, budget: &Budget) -> Result<Option<&Sequence>> {
-        if !self.sequence.as_ref().is_some_and(|known| known.period().is_some() || known.solved() >= count) {
-            self.listing(count, 8, budget)?;
-            let Some(Listing { game, .. }) = &self.listing else { return Ok(None) };
-            let sequence = match &mut self.sequence {
-                Some(sequence) => sequence,
-                none => none.insert(Sequence::new(game.clone(), budget)?),
-            };
-            if sequence.game().horizon.is_some_and(|horizon| horizon < count) {
-                sequence.see_further(game.clone());
-            }
-            sequence.extend(count, budget)?;
-        }
-        Ok(self.sequence.as_ref())
+    pub fn known(&self, measure: Measure) -> Option<Known<'_>> {
+        let table = match measure {
+            Measure::Grundy => Table::Values(self.sequence.as_ref()?),
+            Measure::Outcome => Table::Outcomes(self.outcomes.as_ref()?),
+        };
+        Some(Known { table, period: self.periods[measure as usize].as_ref() })
     }
 
-    /// As [`Self::sequence`], for the outcomes of a game that never splits.
-    pub fn outcomes(&mut self, count: u64, budget: &Budget) -> Result<Option<&Outcomes>> {
-        if !self.outcomes.as_ref().is_some_and(|known| known.period().is_some() || known.solved() >= count) {
-            self.listing(count, 1, budget)?;
-            let Some(Listing { game, .. }) = &self.listing else { return Ok(None) };
-            // The horizon at least doubles, so starting again costs little.
-            self.outcomes.take_if(|known| known.game().horizon.is_some_and(|horizon| horizon < count));
-            let outcomes = match &mut self.outcomes {
-                Some(outcomes) => outcomes,
-                none => none.insert(Outcomes::new(game.clone(), self.misere, budget)?),
+    /// The first `count` heaps, or all by a period. Outcomes are only for a game that never splits.
+    pub fn solve(&mut self, measure: Measure, count: u64, budget: &Budget) -> Result<Option<Known<'_>>> {
+        if self.known(measure).and_then(|known| known.basis(count)).is_none() {
+            self.listing(count, if measure == Measure::Grundy { 8 } else { 1 }, budget)?;
+            let Some(listing) = &self.listing else { return Ok(None) };
+            let (game, is_short) =
+                (&listing.game, |horizon: Option<u64>| horizon.is_some_and(|horizon| horizon < count));
+            let table = match measure {
+                Measure::Grundy => {
+                    let sequence = match &mut self.sequence {
+                        Some(sequence) => sequence,
+                        none => none.insert(Sequence::new(game.clone(), budget)?),
+                    };
+                    if is_short(sequence.game().horizon) {
+                        sequence.see_further(game.clone());
+                    }
+                    sequence.extend(count, budget)?;
+                    Table::Values(sequence)
+                }
+                Measure::Outcome => {
+                    // The horizon at least doubles, so starting again costs little.
+                    self.outcomes.take_if(|known| is_short(known.game().horizon));
+                    let outcomes = match &mut self.outcomes {
+                        Some(outcomes) => outcomes,
+                        none => none.insert(Outcomes::new(game.clone(), self.rules.misere, budget)?),
+                    };
+                    outcomes.extend(count, budget)?;
+                    Table::Outcomes(outcomes)
+                }
             };
-            outcomes.extend(count, budget)?;
+            self.periods[measure as usize] = self.rules.period(listing, table);
         }
-        Ok(self.outcomes.as_ref())
+        Ok(self.known(measure))
     }
-}
-
-/// The least period of which heaps have the value 0, from a sequence whose period is proved.
-pub(super) fn period_of_zeros(sequence: &Sequence, budget: &Budget) -> Result<Option<Period>> {
-    let Some(Period { preperiod, period: longest }) = sequence.period() else { return Ok(None) };
-    let repeats = |heap, shift| (sequence.get(heap) == Some(0)) == (sequence.get(heap + shift) == Some(0));
-    let mut period = longest;
-    for shift in (1..=longest / 2).filter(|shift| longest % shift == 0) {
-        let agreeing =
-            (preperiod..preperiod + longest).take_while(|&heap| repeats(heap, shift)).count() as u64;
-        budget.spend(agreeing)?;
-        if agreeing == longest {
-            period = shift;
-            break;
-        }
-    }
-    let preperiod = (0..preperiod).rfind(|&heap| !repeats(heap, period)).map_or(0, |heap| heap + 1);
-    Ok(Some(Period { preperiod, period }))
 }

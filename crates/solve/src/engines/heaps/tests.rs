@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use pilewise_rules::{Game, parse_rules};
+use pilewise_rules::{Core, Game, parse_rules};
 use pilewise_search::Search;
 
 use super::*;
@@ -19,20 +20,16 @@ fn start(core: &Core, numbers: &[Int]) -> Position {
 }
 
 /// The first of each different move, as the planner keeps them.
-fn distinct(from: &Position, moves: Vec<Successor>) -> BTreeSet<Position> {
+fn distinct(from: &Position, mut moves: Vec<Change>) -> BTreeSet<Position> {
     let mut seen = BTreeSet::new();
-    let is_new = |next: &Successor| {
-        let mut left = next.replacement(from).to_vec();
-        left.sort();
-        seen.insert((next.part, left))
-    };
-    moves.into_iter().filter(is_new).map(|next| next.position).collect()
+    moves.retain(|change| seen.insert(change.identity()));
+    moves.into_iter().map(|change| change.successor(from).position).collect()
 }
 
 /// Returns whether the game was recognised.
 fn agrees_with_search(text: &str) -> bool {
     let (core, budget) = (core(text), Budget::ample());
-    let Some(mut engine) = HeapEngine::recognise(&core) else { return false };
+    let Some(mut engine) = HeapRules::recognise(&core).map(HeapEngine::new) else { return false };
     let mut search = Search::new(core.clone());
     let mut random = fastrand::Rng::with_seed(1);
     for round in 0..50 {
@@ -41,7 +38,7 @@ fn agrees_with_search(text: &str) -> bool {
             (0..heaps).map(|_| if heaps == 1 { round as i64 } else { random.i64(0..9) }).collect();
         let position = start(&core, &numbers.iter().copied().map(Int::new).collect::<Vec<_>>());
         let Some(found) = engine.outcome(&position, &budget).unwrap() else {
-            assert!(!engine.adds_up(), "{text} declined {numbers:?}");
+            assert!(!engine.rules().adds_up, "{text} declined {numbers:?}");
             continue;
         };
         assert_eq!(found.value, search.outcome(&position, &budget).unwrap(), "{text}: {numbers:?}");
@@ -50,14 +47,15 @@ fn agrees_with_search(text: &str) -> bool {
         assert_eq!(out, [found.value as i64], "{text}: {numbers:?}");
 
         let mut winning = Vec::new();
-        let mut try_one = |next: Successor| {
+        let mut try_one = |next: pilewise_rules::Successor| {
             if search.outcome(&next.position, &budget)? == Outcome::Lose {
-                winning.push(next);
+                winning.push(Change::of(&next, &position));
             }
             Ok(ControlFlow::Continue(()))
         };
         core.successors(&position, &budget, &mut try_one).unwrap();
-        let moves = engine.winning_moves(&position, &budget).unwrap().unwrap().value;
+        let moves =
+            engine.winning_moves(&position, Wanted::AtLeast(usize::MAX), &budget).unwrap().unwrap().value;
         assert_eq!(distinct(&position, moves), distinct(&position, winning), "{text}: {numbers:?}");
         if core.rules.has_grundy_values() && round % 16 > 11 {
             let expected = search.grundy(&position, &budget).unwrap();
@@ -96,6 +94,9 @@ fn every_way_to_type_a_heap_game_is_recognised() {
         "octal 0.1203",
         "piles a, b, c; take 1..",
         "piles a, b; take 1, 3, 4",
+        "piles a, b; take 1, 2 from a; move b -= 1; move b -= 2",
+        "piles a, b; move a -= k for k in 1..a; take 1.. from b",
+        "piles a, b; move a -= k * k for k in 1..; move b -= k * k for k in 1..",
         "piles h[]; take 2, 3",
         "piles h[]; move h[i] -= k for i in 1..size(h), k in 1..h[i]",
     ];
@@ -141,7 +142,7 @@ fn near_misses_are_declined() {
         "piles h[]; move h[i] -= 1 for i in 2..size(h)",
         "piles h[]; take 1..size(h)",
     ] {
-        assert!(HeapEngine::recognise(&core(text)).is_none(), "{text}");
+        assert!(HeapRules::recognise(&core(text)).map(HeapEngine::new).is_none(), "{text}");
     }
 }
 
@@ -166,14 +167,17 @@ fn random_leave_lines_are_declined_or_right() {
 #[test]
 fn moves_from_a_huge_heap_mirror_those_a_period_lower() {
     let (core, budget) = (core("take 1, 2 may split"), Budget::ample());
-    let mut engine = HeapEngine::recognise(&core).unwrap();
+    let mut engine = HeapRules::recognise(&core).map(HeapEngine::new).unwrap();
     let mut amounts = |heap: Int| -> BTreeSet<Int> {
         let position = start(&core, &[heap.clone(), Int::new(5)]);
-        let moves = engine.some_winning_moves(&position, Wanted::EachAmount, &budget).unwrap().unwrap().value;
+        let moves = engine.winning_moves(&position, Wanted::EachAmount, &budget).unwrap().unwrap().value;
         for next in &moves {
-            assert_eq!(engine.outcome(&next.position, &budget).unwrap().unwrap().value, Outcome::Lose);
+            assert_eq!(
+                engine.outcome(&next.clone().successor(&position).position, &budget).unwrap().unwrap().value,
+                Outcome::Lose
+            );
         }
-        moves.iter().map(|next| &heap + 5 - next.position.piles().sum::<Int>()).collect()
+        moves.iter().map(|next| next.taken(&position)).collect()
     };
     for heap in 400..412 {
         assert_eq!(amounts(Int::new(12).pow(50) + heap), amounts(Int::new(heap)));

@@ -3,13 +3,13 @@
 use pilewise_budget::Budget;
 use pilewise_rules::{Int, Progression, Result};
 
-use super::{Amounts, Pick};
+use super::{Ladder, Pick};
 
 const LARGEST_CAP: usize = 1 << 26;
 const MOST_WORDS: f64 = 2e9;
 
 /// Declines where the table would be too large, or where there are few enough subsets to pair off.
-pub(super) fn pick(runs: &[Amounts], cap: &Int, budget: &Budget) -> Result<Option<Pick>> {
+pub(super) fn pick(runs: &[Ladder], cap: &Int, budget: &Budget) -> Result<Option<Pick>> {
     let count: f64 = runs.iter().map(|run| run.count.to_f64()).sum();
     let pairing = (count / 2.0).exp2() * 64.0 + 1e6;
     let fits = |cap: &usize| *cap <= LARGEST_CAP && count * *cap as f64 / 64.0 <= MOST_WORDS.min(pairing);

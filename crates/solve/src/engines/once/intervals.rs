@@ -4,19 +4,19 @@
 use pilewise_budget::{Budget, Lease};
 use pilewise_rules::{Int, Result};
 
-use super::{Amounts, Pick};
+use super::{Ladder, Pick};
 
 /// Disjoint and ascending, with both ends included.
 type Totals = Vec<(Int, Int)>;
 
 /// The totals of the first 0, 1, 2, … runs.
 struct Half<'a> {
-    runs: Vec<&'a Amounts>,
+    runs: Vec<&'a Ladder>,
     layers: Vec<Totals>,
     _lease: Lease,
 }
 
-pub(super) fn pick(runs: &[Amounts], cap: &Int, budget: &Budget) -> Result<Pick> {
+pub(super) fn pick(runs: &[Ladder], cap: &Int, budget: &Budget) -> Result<Pick> {
     let low = Half::new(runs.iter().step_by(2).collect(), cap, budget)?;
     let high = Half::new(runs.iter().skip(1).step_by(2).collect(), cap, budget)?;
     let (mut best, mut meter) = ((Int::ZERO, Int::ZERO), budget.meter());
@@ -38,8 +38,8 @@ pub(super) fn pick(runs: &[Amounts], cap: &Int, budget: &Budget) -> Result<Pick>
 
 /// Where there are many amounts, the cap itself is usually a total, and nothing can beat it. This
 /// looks for it greedily, keeping a few small runs in hand to close the gap.
-pub(super) fn fill_exactly(runs: &[Amounts], cap: &Int, budget: &Budget) -> Result<Option<Pick>> {
-    let whole = |runs: &[Amounts]| runs.iter().fold(Int::ZERO, |sum, run| sum + run.most(&run.count));
+pub(super) fn fill_exactly(runs: &[Ladder], cap: &Int, budget: &Budget) -> Result<Option<Pick>> {
+    let whole = |runs: &[Ladder]| runs.iter().fold(Int::ZERO, |sum, run| sum + run.most(&run.count));
     let goal = whole(runs).min(cap.clone());
     for kept in [0, 16, 32, 40].into_iter().filter(|kept| *kept == 0 || kept + 4 < runs.len()) {
         let (in_hand, others) = runs.split_at(kept);
@@ -60,7 +60,7 @@ pub(super) fn fill_exactly(runs: &[Amounts], cap: &Int, budget: &Budget) -> Resu
 }
 
 impl<'a> Half<'a> {
-    fn new(runs: Vec<&'a Amounts>, cap: &Int, budget: &Budget) -> Result<Self> {
+    fn new(runs: Vec<&'a Ladder>, cap: &Int, budget: &Budget) -> Result<Self> {
         let (mut lease, mut meter) = (budget.lease(0)?, budget.meter());
         let mut layers = vec![vec![(Int::ZERO, Int::ZERO)]];
         for run in &runs {
@@ -102,7 +102,7 @@ impl<'a> Half<'a> {
 }
 
 /// The totals of one run that start at or below `cap`.
-fn totals_of(run: &Amounts, cap: &Int, budget: &Budget, lease: &mut Lease) -> Result<Totals> {
+fn totals_of(run: &Ladder, cap: &Int, budget: &Budget, lease: &mut Lease) -> Result<Totals> {
     let (mut totals, mut j, mut meter) = (Totals::new(), Int::ZERO, budget.meter());
     while j <= run.count && run.least(&j) <= *cap {
         meter.tick(64)?;

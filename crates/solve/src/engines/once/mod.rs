@@ -1,133 +1,88 @@
-//! One player who takes each amount at most once, and does better the more is taken: a subset sum.
-//!
-//! A subset with the greatest total that the piles allow leaves no legal move, so it is a whole
-//! play. That is why the goal must improve with the total: otherwise play would have to go on.
+//! The engine for a subset sum: the unused amounts with the greatest total that the piles allow.
 
 mod dense;
 mod intervals;
 mod progression;
 
-use std::sync::Arc;
-
 use pilewise_budget::Budget;
-use pilewise_proof::Found;
-use pilewise_rules::{
-    Action, Diagnostic, Evaluator, Expr, Floors, Int, Objective, Part, Progression, Result, Rules, Set,
-    Touched, Trend, Value, Var,
-};
-use progression::Amounts;
+use pilewise_proof::subset_sum::SubsetSum;
+use pilewise_proof::{Attempt, Found, Theorem, Warrant};
+use pilewise_rules::{Diagnostic, Evaluator, Int, Part, Position, Progression, Result, Set, Value};
+use progression::Ladder;
+use smallvec::SmallVec;
 
-#[derive(Clone)]
-pub struct SubsetSum(Arc<Shape>);
+use super::{Engine, Spree};
 
-pub struct Shape {
-    /// Each move takes its amount from every one of these.
-    pub piles: Vec<usize>,
-    /// Sets of amounts, which mention params but not the position.
-    pub items: Vec<Expr>,
-    pub goal: Expr,
+pub struct SubsetEngine {
+    pub game: Theorem<SubsetSum>,
+    pub params: SmallVec<[Value; 2]>,
 }
 
 /// The amounts of a best play, as ascending runs that share no amount.
-pub struct Pick {
-    pub total: Int,
-    pub runs: Vec<Progression>,
+struct Pick {
+    total: Int,
+    runs: Vec<Progression>,
 }
 
-impl SubsetSum {
-    pub const METHOD: &str = "the greatest sum of distinct amounts that the piles allow";
-
-    pub fn recognise(rules: &Rules) -> Option<Self> {
-        let goal = rules.goal.as_ref().filter(|goal| goal.until.is_none())?;
-        let Objective::Final(value) = &goal.objective else { return None };
-        let (mut piles, mut items) = (None, Vec::new());
-        for line in &rules.lines {
-            let Action::Amounts(amounts) = &line.action else { return None };
-            let Touched::Groups(groups) = &amounts.piles else { return None };
-            let [group] = groups.as_slice() else { return None };
-            let mut group = group.clone();
-            group.sort_unstable();
-            group.dedup();
-            let is_bare = line.binders.is_empty() && line.condition.is_none() && line.player.is_none();
-            let is_fixed = |item: &Expr| item.free_vars().iter().all(|var| matches!(var, Var::Param(_)));
-            let is_take = !amounts.adds && !amounts.may_split && amounts.once.is_some();
-            if !(is_bare && is_take && amounts.items.iter().all(is_fixed))
-                || *piles.get_or_insert(group.clone()) != group
-            {
-                return None;
-            }
-            items.extend(amounts.items.iter().cloned());
-        }
-        let piles = piles.filter(|_| rules.memories.is_empty() && rules.reaching.is_empty())?;
-        improves_with_total(value, &piles, goal.maximize)
-            .then(|| Self(Shape { piles, items, goal: value.clone() }.into()))
-    }
-
-    pub fn shape(&self) -> &Shape {
-        &self.0
-    }
-
-    pub fn best(&self, params: &[Value], start: &Part, budget: &Budget) -> Result<Found<Int>> {
-        let (amounts, cap) = self.amounts(params, start, budget)?;
-        let total = match &amounts {
-            Set::Range(range) if start.used.is_empty() => {
-                Found::proved(Amounts::within(range, &cap).best(&cap, budget)?.0)
-            }
-            _ => pick(&amounts, &start.used, &cap, budget)?.map(|pick| pick.total),
-        };
-        let value = Evaluator::new(budget)
-            .with_params(params)
-            .with_part(&self.after(start, &total.value))
-            .number(&self.0.goal)?;
-        Ok(total.map(|_| value))
-    }
-
-    pub fn pick(&self, params: &[Value], start: &Part, budget: &Budget) -> Result<Pick> {
-        let (amounts, cap) = self.amounts(params, start, budget)?;
-        Ok(pick(&amounts, &start.used, &cap, budget)?.value)
+impl SubsetEngine {
+    /// The amounts, the most that they may add up to, and what the best total rests on: one range has a closed form.
+    fn problem(&self, start: &Part, budget: &Budget) -> Result<(Set, Int, Warrant)> {
+        let amounts = self.game.amounts(&self.params, budget)?;
+        let cap = self.game.piles.iter().map(|&pile| &start.piles[pile]).min().cloned().unwrap_or_default();
+        let is_closed = matches!(amounts, Set::Range(_)) && start.used.is_empty();
+        Ok((amounts, cap, if is_closed { self.game.basis() } else { Warrant::COMPUTED }))
     }
 
     /// The piles once `total` is taken.
-    pub fn after(&self, start: &Part, total: &Int) -> Part {
+    fn after(&self, start: &Part, total: &Int) -> Part {
         let mut end = Part { piles: start.piles.clone(), ..Part::default() };
-        for &pile in &self.0.piles {
+        for &pile in &self.game.piles {
             end.piles[pile] = &end.piles[pile] - total;
         }
         end
     }
-
-    /// The amounts, and the most that they may add up to.
-    fn amounts(&self, params: &[Value], start: &Part, budget: &Budget) -> Result<(Set, Int)> {
-        let mut evaluator = Evaluator::new(budget).with_params(params);
-        let mut sets = Vec::with_capacity(self.0.items.len());
-        for item in &self.0.items {
-            sets.push(Set::of_amounts(&evaluator.value(item)?, item.span, budget)?.into());
-        }
-        let cap = self.0.piles.iter().map(|&pile| &start.piles[pile]).min().cloned().unwrap_or_default();
-        Ok((Set::of(sets, budget)?, cap))
-    }
 }
 
-fn improves_with_total(goal: &Expr, piles: &[usize], maximize: bool) -> bool {
-    if let Some(linear) = goal.linear() {
-        let slope = piles.iter().fold(Int::ZERO, |slope, &pile| slope + linear.coefficient(Var::Pile(pile)));
-        return slope.is_zero() || slope.is_positive() != maximize;
+impl Engine for SubsetEngine {
+    fn method(&self) -> String {
+        "the greatest sum of distinct amounts that the piles allow".into()
     }
-    goal.never_fails()
-        && piles.iter().all(|&pile| match Floors::default().trend(goal, Var::Pile(pile)) {
-            Trend::Flat => true,
-            Trend::Up { .. } => !maximize,
-            Trend::Down { .. } => maximize,
-            Trend::Unknown => false,
-        })
+
+    fn best(&mut self, position: &Position, budget: &Budget) -> Attempt<Option<Int>> {
+        let [start] = position.parts.as_slice() else { return Ok(None) };
+        let (amounts, cap, basis) = self.problem(start, budget)?;
+        let total = match &amounts {
+            Set::Range(range) if start.used.is_empty() => Ladder::within(range, &cap).best(&cap, budget)?.0,
+            _ => pick(&amounts, &start.used, &cap, budget)?.total,
+        };
+        let end = self.after(start, &total);
+        let value =
+            Evaluator::new(budget).with_params(&self.params).with_part(&end).number(&self.game.goal)?;
+        Ok(Some(Found { value: Some(value), basis }))
+    }
+
+    fn line(&mut self, position: &Position, budget: &Budget) -> Attempt<Vec<Spree>> {
+        let [start] = position.parts.as_slice() else { return Ok(None) };
+        let ((amounts, cap, basis), mut total) = (self.problem(start, budget)?, Int::ZERO);
+        let spree = |amounts: Progression| {
+            let (count, last) =
+                (amounts.size().unwrap_or_default(), amounts.last.clone().unwrap_or_default());
+            total = &total + &((&amounts.first + &last) * &count).div_floor(&Int::new(2));
+            Spree { amounts, piles: self.game.piles.clone(), leaves: self.after(start, &total).piles }
+        };
+        Ok(Some(Found {
+            value: pick(&amounts, &start.used, &cap, budget)?.runs.into_iter().map(spree).collect(),
+            basis,
+        }))
+    }
 }
 
 /// The unused amounts with the greatest total up to `cap`.
-fn pick(amounts: &Set, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found<Pick>> {
+fn pick(amounts: &Set, used: &[Int], cap: &Int, budget: &Budget) -> Result<Pick> {
     if let (Set::Range(range), []) = (amounts, used) {
-        let amounts = Amounts::within(range, cap);
+        let amounts = Ladder::within(range, cap);
         let (total, count) = amounts.best(cap, budget)?;
-        return Ok(Found::proved(Pick { runs: amounts.reaching(&total, &count), total }));
+        return Ok(Pick { runs: amounts.reaching(&total, &count), total });
     }
     if let Some(runs) = amounts.runs() {
         return pick_unused(runs, used, cap, budget);
@@ -146,7 +101,7 @@ fn pick(amounts: &Set, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found
         // The smaller members may well make the cap itself, and then the rest don't matter.
         if sum > plenty && runs.len() > 64 {
             let found = pick_unused(runs.clone(), used, cap, budget)?;
-            if found.value.total == *cap {
+            if found.total == *cap {
                 return Ok(found);
             }
             plenty = &sum * &sum;
@@ -155,7 +110,7 @@ fn pick(amounts: &Set, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found
     pick_unused(runs, used, cap, budget)
 }
 
-fn pick_unused(mut runs: Vec<(Int, Int)>, used: &[Int], cap: &Int, budget: &Budget) -> Result<Found<Pick>> {
+fn pick_unused(mut runs: Vec<(Int, Int)>, used: &[Int], cap: &Int, budget: &Budget) -> Result<Pick> {
     for amount in used {
         if let Some(index) = runs.iter().position(|(first, last)| first <= amount && amount <= last) {
             let (first, last) = runs[index].clone();
@@ -166,7 +121,7 @@ fn pick_unused(mut runs: Vec<(Int, Int)>, used: &[Int], cap: &Int, budget: &Budg
     runs.retain(|(first, last)| first <= last);
     let mut pick = pick_from_runs(runs, cap, budget)?;
     pick.runs.sort_unstable();
-    Ok(Found::computed(pick))
+    Ok(pick)
 }
 
 /// `runs` are disjoint and ascend.
@@ -178,7 +133,7 @@ fn pick_from_runs(mut runs: Vec<(Int, Int)>, cap: &Int, budget: &Budget) -> Resu
         .max(Int::ONE);
     runs.iter_mut().for_each(|run| *run = (run.0.div_floor(&factor), run.1.div_floor(&factor)));
     let cap = cap.div_floor(&factor);
-    let runs: Vec<Amounts> = runs.into_iter().map(|(first, last)| Amounts::run(first, &last)).collect();
+    let runs: Vec<Ladder> = runs.into_iter().map(|(first, last)| Ladder::run(first, &last)).collect();
     let mut pick = match intervals::fill_exactly(&runs, &cap, budget)? {
         Some(pick) => pick,
         None => dense::pick(&runs, &cap, budget)?.map_or_else(|| intervals::pick(&runs, &cap, budget), Ok)?,
@@ -235,11 +190,11 @@ mod tests {
             let amounts: Vec<i64> =
                 members.filter(|n| !used.contains(n)).map(|n| n.to_i64().unwrap()).collect();
             let cap = random.i64(0..=amounts.iter().sum::<i64>() + 3);
-            assert_best(&pick(&set, &used, &cap.into(), &budget).unwrap().value, &amounts, cap);
+            assert_best(&pick(&set, &used, &cap.into(), &budget).unwrap(), &amounts, cap);
 
             let all = Set::Listed(amounts.iter().map(|n| Int::new(*n).into()).collect());
-            let runs: Vec<Amounts> =
-                all.runs().unwrap().into_iter().map(|(first, last)| Amounts::run(first, &last)).collect();
+            let runs: Vec<Ladder> =
+                all.runs().unwrap().into_iter().map(|(first, last)| Ladder::run(first, &last)).collect();
             assert_best(&intervals::pick(&runs, &cap.into(), &budget).unwrap(), &amounts, cap);
             assert_best(&dense::pick(&runs, &cap.into(), &budget).unwrap().unwrap(), &amounts, cap);
         }
@@ -251,7 +206,7 @@ mod tests {
         let set = Set::of((0..500).map(|_| Int::new(random.i64(1..100_000_000)).into()).collect(), &budget)
             .unwrap();
         let cap = Int::new(12_345_678_901);
-        let pick = pick(&set, &[], &cap, &budget).unwrap().value;
+        let pick = pick(&set, &[], &cap, &budget).unwrap();
         let taken =
             Set::of(pick.runs.into_iter().map(|run| Set::Range(run).into()).collect(), &budget).unwrap();
         assert!(taken.members().all(|amount| set.contains(&amount, &mut budget.meter()).unwrap()));

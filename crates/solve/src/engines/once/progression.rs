@@ -7,7 +7,7 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Int, Progression, Result};
 
 #[derive(Clone)]
-pub(super) struct Amounts {
+pub(super) struct Ladder {
     pub first: Int,
     step: Int,
     pub count: Int,
@@ -15,7 +15,7 @@ pub(super) struct Amounts {
 
 const TWO: Int = Int::new(2);
 
-impl Amounts {
+impl Ladder {
     pub fn run(first: Int, last: &Int) -> Self {
         Self { count: last - &first + 1, first, step: Int::ONE }
     }

@@ -5,8 +5,6 @@ use std::cmp::Ordering;
 use pilewise_heaps::Draw;
 use pilewise_rules::{Compare, Expr, ExprKind, Form, FormKind, Function, Int, Query, Set, Value, Var};
 
-use crate::questions::extent::{constant_settings, tabled};
-
 pub(super) enum Source {
     /// So many heaps, from these sizes.
     Drawn(Set, Draw, u32),
@@ -96,9 +94,9 @@ impl Draws {
             return None;
         }
         let is_alike = |other: &Query| {
-            tabled(other).is_some()
+            other.tabled().is_some()
                 && fixed_heaps(other, &names).as_ref() == Some(&fixed)
-                && constant_settings(other).is_some_and(|own| Some(own) == constant_settings(&query))
+                && other.constant_settings().is_some_and(|own| Some(own) == query.constant_settings())
         };
         let single = |heap: &Int| Source::Drawn(Set::Listed(vec![heap.clone().into()]), Draw::Tuple, 1);
         sources.extend(fixed.iter().map(single));

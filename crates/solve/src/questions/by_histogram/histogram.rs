@@ -2,8 +2,9 @@
 
 use num_bigint::BigInt;
 use pilewise_budget::{Budget, Lease, Stop};
-use pilewise_proof::{Found, Period};
-use pilewise_rules::{Int, Measure, Progression, Result, Set, Value};
+use pilewise_proof::Period;
+use pilewise_proof::values::Pattern;
+use pilewise_rules::{Int, Progression, Result, Set, Value};
 
 use crate::session::Session;
 
@@ -27,8 +28,8 @@ impl<'a> Values<'a> {
     ) -> Result<Option<Self>> {
         let rules = session.rules.clone();
         let is_named = rules.pile_count().is_some_and(|piles| piles > 1);
-        let adds_up = match session.planner(&settings, budget)?.heaps() {
-            Some(engine) => engine.adds_up(),
+        let adds_up = match session.planner(&settings, budget)?.heap_rules() {
+            Some(heaps) => heaps.adds_up,
             None => rules.is_one_pile() && rules.has_grundy_values(),
         };
         let fits = if is_named { heaps == rules.pile_count() } else { rules.check_pile_count(2).is_ok() };
@@ -37,12 +38,12 @@ impl<'a> Values<'a> {
 
     fn of(&mut self, heaps: &[i64]) -> Result<Option<Vec<i64>>> {
         self.budget.spend(2 * heaps.len() as u64)?;
-        let (mut values, turn) = (vec![0; heaps.len()], self.session.starter);
-        let planner = self.session.planner(&self.settings, self.budget)?;
-        let found = match planner.heaps() {
-            Some(engine) => engine.values(heaps, &mut values, self.budget)?,
-            None => Some(planner.column(Measure::Grundy, &[heaps], turn, &mut values, self.budget)?),
-        };
+        let mut values = vec![0; heaps.len()];
+        let found = self.session.planner(&self.settings, self.budget)?.heap_values(
+            heaps,
+            &mut values,
+            self.budget,
+        )?;
         Ok(found.map(|found| self.session.rely_on(found.map(|()| values))))
     }
 
@@ -56,9 +57,9 @@ impl<'a> Values<'a> {
 
     /// In a game with a closed form: how many of a run of sizes have the value 0, 1, and more.
     pub fn closed_histogram(&mut self, sizes: &Set) -> Result<Option<Vec<BigInt>>> {
-        let engine = self.session.planner(&self.settings, self.budget)?.heaps();
-        let (Some(interval), Set::Range(Progression { first, last: Some(last), step })) =
-            (engine.and_then(|engine| engine.interval()), sizes)
+        let Some(range) = self.session.planner(&self.settings, self.budget)?.range() else { return Ok(None) };
+        let (Pattern::Range(interval), Set::Range(Progression { first, last: Some(last), step })) =
+            (&range.pattern, sizes)
         else {
             return Ok(None);
         };
@@ -68,7 +69,7 @@ impl<'a> Values<'a> {
         let (first, end) = (first.to_big(), last.to_big() + 1);
         let [zero, small] =
             [1, 2].map(|value| interval.count_below(&end, value) - interval.count_below(&first, value));
-        Ok(Some(self.session.rely_on(Found::proved(vec![zero.clone(), &small - zero, end - first - small]))))
+        Ok(Some(self.session.rely_on(range.gives(vec![zero.clone(), &small - zero, end - first - small]))))
     }
 
     pub fn histogram(&mut self, sizes: &Set) -> Result<Option<Vec<BigInt>>> {
@@ -81,14 +82,9 @@ impl<'a> Values<'a> {
         if least.is_negative() {
             return Ok(None);
         }
-        let period = match self.session.planner(&self.settings, self.budget)?.heaps() {
-            Some(engine) => engine.period_by(&greatest, self.budget)?,
-            None => None,
-        };
-        let period = period.filter(|period| &period.preperiod + &period.period < greatest);
-        if period.is_some() {
-            self.session.rely_on(Found::proved(()));
-        }
+        let found = self.session.planner(&self.settings, self.budget)?.period_by(&greatest, self.budget)?;
+        let found = found.filter(|found| &found.value.preperiod + &found.value.period < greatest);
+        let period = found.map(|found| self.session.rely_on(found));
         let stretches = match (sizes, &period) {
             (Set::Range(range), Some(period)) => stretches(range, period),
             _ => vec![(sizes.clone(), Int::ONE)],

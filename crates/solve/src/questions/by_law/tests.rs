@@ -19,7 +19,7 @@ fn prepare(rules: &str, question: &str) -> (Session, Form) {
 
 fn by_law(rules: &str, question: &str) -> Result<Option<Reply>> {
     let (mut session, form) = prepare(rules, question);
-    Ok(super::answer(&form, &mut session, &Budget::ample())?.map(|found| found.value))
+    Ok(super::answer(&form, super::Kind::Law, &mut session, &Budget::ample())?.map(|found| found.value))
 }
 
 #[track_caller]

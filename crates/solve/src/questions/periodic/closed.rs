@@ -1,9 +1,9 @@
 //! Writes questions about `take a..b` as arithmetic, since its period can be too long to go through.
 
 use pilewise_budget::Budget;
-use pilewise_rules::{Arith, Compare, Expr, ExprKind, Floors, Form, Function, Last, Result, Type};
+use pilewise_proof::condition::Term;
+use pilewise_rules::{Compare, Expr, ExprKind, Floors, Form, Function, Result, Type};
 
-use crate::questions::extent::constant_settings;
 use crate::session::Session;
 
 /// The same form, with the closed form in place of each query about one heap that has one.
@@ -34,24 +34,17 @@ fn rewrite(expr: &mut Expr, floors: &Floors, session: &mut Session, budget: &Bud
         Function::Win => Some(Compare::Ne),
         _ => return Ok(()),
     };
-    let ([heap], Some(settings)) = (query.position.as_slice(), constant_settings(query)) else {
+    let ([heap], Some(settings)) = (query.position.as_slice(), query.constant_settings()) else {
         return Ok(());
     };
     // A negative heap must stay an error.
     if heap.ty != Type::Number || floors.of(heap).is_none_or(|floor| floor.is_negative()) {
         return Ok(());
     }
-    let lost_value = i64::from(session.rules.last == Last::Loses);
-    let Some(interval) = session.planner(&settings, budget)?.heaps().and_then(|heaps| heaps.interval())
-    else {
-        return Ok(());
-    };
-    let span = expr.span;
-    let within = interval
-        .period()
-        .into_iter()
-        .fold(heap.clone(), |heap, period| heap.arith(Arith::Mod, Expr::number(period, span)));
-    let value = within.arith(Arith::Div, Expr::number(&interval.least, span));
+    let Some(range) = session.planner(&settings, budget)?.range() else { return Ok(()) };
+    let (span, lost_value, mut value) =
+        (expr.span, i64::from(range.is_misere()), range.pattern.term(Term::Coordinate(0)).expr());
+    value.substitute(&|_| Some(heap.clone()));
     *expr = test.into_iter().fold(value, |value, test| value.compare(test, Expr::number(lost_value, span)));
     Ok(())
 }

@@ -4,14 +4,16 @@
 //! pass. So a few blocks are enumerated, and they stand for the rest.
 
 mod closed;
-mod shape;
+
+use std::sync::Arc;
 
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::{Attempt, Found};
+use pilewise_proof::forms::{Periods, Repetition, Stretch};
+use pilewise_proof::{Attempt, Found, Period};
 use pilewise_rules::{
-    Evaluator, Expr, Fault, Floors, Form, FormKind, Int, Progression, Reply, Result, Set, Type, Value,
+    Core, Evaluator, Expr, Fault, Floors, Form, FormKind, Int, Measure, Player, Progression, Reply, Result,
+    Set, Value,
 };
-use shape::{Shape, Survey};
 
 use super::{enumerate, extent, infinite_list};
 use crate::Method;
@@ -21,12 +23,6 @@ use crate::session::Session;
 const SHORTEST: f64 = 4096.0;
 /// Up to here, heaps are solved first, and a period is used only if it has turned up by then.
 const IN_REACH: f64 = 4e9;
-
-struct Stretch {
-    range: Progression,
-    /// How many members make a block.
-    block: Int,
-}
 
 struct Blocks<'a> {
     form: &'a Form,
@@ -43,7 +39,7 @@ pub(super) fn answer(form: &Form, session: &mut Session, budget: &Budget) -> Att
         return Ok(None);
     }
     let form = &closed::rewritten(form, session, budget)?;
-    if shapes(form, &mut Survey::new(binder.slot, range, None))?.is_none() {
+    if !Repetition::may_hold(form, range)? {
         return Ok(None);
     }
     let in_reach = size <= IN_REACH && !form.may_end_early() && session.method != Method::Law;
@@ -51,17 +47,38 @@ pub(super) fn answer(form: &Form, session: &mut Session, budget: &Budget) -> Att
         Some(true) => Some(budget.with_work(size as u64 / 16)),
         _ => None,
     };
-    let mut survey = Survey::new(binder.slot, range, Some((session, glance.as_ref().unwrap_or(budget))));
-    let shape = match shapes(form, &mut survey) {
-        Ok(Some(shape)) => shape,
-        Err(Fault::Stop(_)) if glance.is_some() => return Ok(None),
-        other => return other.map(|_| None),
-    };
-    let stretches = stretches(range, &shape.period, survey.cuts, &survey.irregular);
+    let mut periods = InSession { session, budget: glance.as_ref().unwrap_or(budget) };
+    let Found { value: Repetition { stretches, degree }, basis } =
+        match Repetition::of(form, range, &mut periods) {
+            Ok(Some(found)) => found,
+            Err(Fault::Stop(_)) if glance.is_some() => return Ok(None),
+            other => return other.map(|_| None),
+        };
     if matches!(stretches.as_slice(), [only] if only.range.size().as_ref() == Some(&only.block)) {
         return Ok(None);
     }
-    Ok(Blocks { form, session, budget, degree: shape.degree }.answer(&stretches)?.map(Found::proved))
+    Ok(Blocks { form, session, budget, degree }.answer(&stretches)?.map(|value| Found { value, basis }))
+}
+
+struct InSession<'a> {
+    session: &'a mut Session,
+    budget: &'a Budget,
+}
+
+impl Periods for InSession<'_> {
+    fn core(&mut self, settings: &[(usize, Value)]) -> Result<Arc<Core>> {
+        Ok(self.session.planner(settings, self.budget)?.core().clone())
+    }
+
+    fn period(
+        &mut self,
+        settings: &[(usize, Value)],
+        measure: Measure,
+        starter: Option<Player>,
+    ) -> Attempt<Period> {
+        let turn = starter.unwrap_or(self.session.starter);
+        self.session.planner(settings, self.budget)?.period_at_hand(measure, turn, self.budget)
+    }
 }
 
 /// Whether the table could be made.
@@ -70,54 +87,6 @@ fn solve_heaps(form: &Form, size: f64, session: &mut Session, budget: &Budget) -
         Ok(()) => Ok(true),
         Err(Fault::Stop(Stop::Time | Stop::Memory)) => budget.check().map(|()| false).map_err(Fault::from),
         Err(fault) => Err(fault),
-    }
-}
-
-/// The common period of filter and body, with the degree of the body where that matters.
-fn shapes(form: &Form, survey: &mut Survey) -> Result<Option<Shape>> {
-    let always = Expr::constant(Value::Truth(true), form.body.span);
-    let Some(filter) = survey.shape(form.filter.as_ref().unwrap_or(&always))? else { return Ok(None) };
-    let highest = match form.kind {
-        FormKind::Count | FormKind::List | FormKind::Nth(_) => return Ok(Some(filter)),
-        FormKind::Check => 0,
-        FormKind::Smallest | FormKind::Largest => 1,
-        FormKind::Sum => u32::MAX,
-    };
-    let body = survey
-        .shape(&form.body)?
-        .filter(|body| body.degree <= highest && (body.degree == 0 || form.body.ty == Type::Number));
-    Ok(body.map(|body| body.with(&filter, body.degree)))
-}
-
-fn stretches(
-    range: &Progression,
-    period: &Int,
-    mut cuts: Vec<Int>,
-    irregular: &[(Int, Int)],
-) -> Vec<Stretch> {
-    cuts.retain(|cut| *cut > range.first && range.last.as_ref().is_none_or(|last| cut <= last));
-    cuts.push(range.first.clone());
-    cuts.sort_unstable();
-    cuts.dedup();
-    let regular_block = period.div_floor(&period.gcd(&range.step));
-    let ends = cuts.iter().skip(1).map(|cut| Some(cut - 1)).chain([range.last.clone()]);
-    let stretch = |(cut, end): (&Int, Option<Int>)| {
-        let first = cut + &(&range.first - cut).mod_floor(&range.step);
-        let Set::Range(range) = Set::range(first, end, range.step.clone()) else { return None };
-        let is_irregular = irregular.iter().any(|(from, to)| from <= cut && cut <= to);
-        let block = match range.size() {
-            Some(size) if is_irregular || size < regular_block => size,
-            _ => regular_block.clone(),
-        };
-        Some(Stretch { range, block })
-    };
-    cuts.iter().zip(ends).filter_map(stretch).collect()
-}
-
-impl Stretch {
-    /// How many whole blocks there are, and how many members are left over; `None` if endless.
-    fn blocks(&self) -> Option<(Int, Int)> {
-        self.range.size()?.div_mod(&self.block)
     }
 }
 

@@ -4,21 +4,16 @@ use std::collections::BTreeMap;
 
 use fixedbitset::FixedBitSet as Bits;
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::condition::{Condition, Family, Term};
+use pilewise_proof::{Point, Recipe};
 use pilewise_rules::Int;
 
 use super::Play;
-use crate::print::Printer;
-use pilewise_laws::fit::{Point, grid};
-use pilewise_proof::condition::{Condition, Family, Term};
-use pilewise_solve::words::listed;
+use crate::fit::grid;
 
 const MOST_RECIPES: usize = 8;
 /// Amounts that vary are tried along this many directions, the commonest first.
 const MOST_DIRECTIONS: usize = 12;
-
-/// The piles after a move, as terms of the position before it.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Recipe(pub Vec<Term>);
 
 /// A recipe, and the wins of a sample for which it gives a winning move.
 pub(super) type Served = (Recipe, Bits);
@@ -27,74 +22,6 @@ pub(super) type Served = (Recipe, Bits);
 pub(super) struct Win {
     pub point: Point,
     pub moves: Vec<Point>,
-}
-
-impl Recipe {
-    /// The piles that it leaves, as a function of the point.
-    pub(super) fn reader(&self) -> impl Fn(&[Int]) -> Point + use<> {
-        let piles = Vec::from_iter(self.0.iter().map(Term::reader));
-        move |point| piles.iter().map(|pile| pile(point)).collect()
-    }
-
-    /// Each pile that it changes, with what is taken from it.
-    pub(super) fn changes(&self) -> impl Iterator<Item = (usize, Term)> {
-        let taken = |(pile, new): (usize, &Term)| (pile, Term::Coordinate(pile).plus(-1, new.clone()));
-        self.0.iter().enumerate().map(taken).filter(|(_, taken)| *taken != 0.into())
-    }
-
-    pub(super) fn is_fixed(&self) -> bool {
-        self.changes().all(|(_, taken)| matches!(taken, Term::Number(_)))
-    }
-
-    pub(super) fn cost(&self) -> usize {
-        self.changes().map(|(pile, taken)| taken.cost().min(self.0[pile].cost())).max().unwrap_or(0)
-    }
-
-    pub(super) fn in_words(&self, printer: &Printer) -> String {
-        let quoted = |term: &Term| match term {
-            Term::Number(number) => number.to_string(),
-            _ => format!("`{}`", printer.term(term)),
-        };
-        let mut groups: Vec<(Term, Vec<usize>)> = Vec::new();
-        for (pile, taken) in self.changes() {
-            match groups.iter_mut().find(|(amount, _)| *amount == taken) {
-                Some((_, piles)) => piles.push(pile),
-                None => groups.push((taken, vec![pile])),
-            }
-        }
-        let is_added = |taken: &Term| {
-            let (parts, constant) = taken.clone().summands();
-            parts.first().map_or(&constant, |(weight, _)| weight).is_negative()
-        };
-        groups.sort_by_key(|(taken, _)| is_added(taken));
-        let phrases = groups.iter().map(|(taken, piles)| {
-            let (names, new) = (
-                listed(
-                    piles.iter().map(|&pile| format!("`{}`", printer.term(&Term::Coordinate(pile)))),
-                    "and",
-                ),
-                &self.0[piles[0]],
-            );
-            let place = |joint| match (self.0.len(), piles.len()) {
-                (1, _) => String::new(),
-                (_, 1) => format!(" {joint} {names}"),
-                _ => format!(" {joint} each of {names}"),
-            };
-            match is_added(taken) {
-                _ if self.0.len() == 1 && *new == 0.into() => "take the whole pile".into(),
-                _ if piles.len() == 1 && *new == 0.into() => format!("take all of {names}"),
-                _ if piles.len() == 1
-                    && new.cost() < taken.cost()
-                    && (groups.len() == 1 || matches!(new, Term::Number(_))) =>
-                {
-                    format!("bring {names} to {}", quoted(new))
-                }
-                true => format!("add {}{}", quoted(&Term::from(0).plus(-1, taken.clone())), place("to")),
-                false => format!("take {}{}", quoted(taken), place("from")),
-            }
-        });
-        if groups.is_empty() { "pass".into() } else { listed(phrases, "and") }
-    }
 }
 
 /// A few recipes which between them serve all wins. They take fixed amounts, or `amounts`.

@@ -3,18 +3,16 @@
 use num_bigint::{BigInt, BigUint};
 use pilewise_automata::{Formula, Greatest, Linear, Numeration, Solutions, Var};
 use pilewise_budget::Budget;
-use pilewise_proof::{Obstacle, Result};
-use pilewise_rules::{Arith, Evaluator, Form, FormKind, Int, Reply, Value, arith};
+use pilewise_rules::{Form, FormKind, Value};
 
 use super::reading::{Name, Reading};
-use crate::questions::infinite_list;
-use crate::session::Session;
+use crate::{Obstacle, Result};
 
 /// A value for each bound name.
 type Choice = Vec<Value>;
 
 /// All that takes automata. What is left is to evaluate the body, which need not be linear.
-pub(super) enum Solved {
+pub enum Solved {
     Number(BigInt),
     Plain(Value),
     Refuted(Choice),
@@ -99,33 +97,4 @@ fn over_expression(
             .least(budget)?
             .map_or(Solved::Plain(Value::None), |numbers| signed(numbers, -sign)),
     })
-}
-
-impl Solved {
-    pub(super) fn reply(
-        self,
-        form: &Form,
-        session: &mut Session,
-        budget: &Budget,
-    ) -> pilewise_rules::Result<Reply> {
-        let mut evaluator = Evaluator::new(budget).with_oracle(session);
-        let mut body_at = |choice: Choice| {
-            form.binders
-                .iter()
-                .zip(choice)
-                .for_each(|(binder, value)| evaluator.set_slot(binder.slot, value));
-            evaluator.value(&form.body)
-        };
-        Ok(match self {
-            // Adding zero holds the number to the limit on digits.
-            Self::Number(number) => Value::Int(arith(Arith::Add, &number.into(), &Int::ZERO)?).into(),
-            Self::Plain(value) => value.into(),
-            Self::Refuted(choice) => Reply { value: Value::Truth(false), counterexample: Some(choice) },
-            Self::BodyAt(choice) => body_at(choice)?.into(),
-            Self::BodiesAt(choices) => {
-                Value::List(choices.into_iter().map(body_at).collect::<pilewise_rules::Result<_>>()?).into()
-            }
-            Self::InfiniteList => return Err(infinite_list(form)),
-        })
-    }
 }

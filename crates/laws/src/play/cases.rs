@@ -1,12 +1,13 @@
 //! When to use each of a strategy's moves: conditions that fit a sample, still to be proved.
 
 use pilewise_budget::{Budget, Stop};
+use pilewise_proof::condition::{Condition, Term};
+use pilewise_proof::{Point, Recipe};
 use pilewise_rules::Compare;
 
 use super::Play;
-use super::recipes::{Recipe, Served, Win};
-use pilewise_laws::fit::{Point, Vocabulary, fit, orders, tidied};
-use pilewise_proof::condition::{Condition, Term};
+use super::recipes::{Served, Win};
+use crate::fit::{Vocabulary, fit, orders, tidied};
 
 /// A case that costs more than this to state is harder to use than the law itself.
 const CASE_COST: usize = 28;

@@ -1,10 +1,12 @@
-//! Checks the period of a subtraction or octal game, by the plain recurrence and the theorems on periods.
+//! Checks the period in a certificate. It shares neither the reading of the rules nor the values with what wrote it.
 
 use num_traits::ToPrimitive;
 use pilewise_automata::{Formula, Linear, Numeration, Solutions, Var};
 use pilewise_budget::{Budget, Stop};
+use pilewise_heaps::Period;
 use pilewise_rules::{Core, Effect, Last, Measure, Move, Target};
 
+use super::periods::{Splits, heaps_to_test};
 use crate::{
     Clause, Obstacle, Result, Translator, check_harmless, check_has_no_draws, example, needed_numeration,
 };
@@ -15,7 +17,7 @@ const LARGEST_AMOUNT: usize = 1 << 24;
 
 /// The amounts that may be removed from a heap, by what is left of it. Heap 0 has no moves.
 #[derive(Debug, Default)]
-struct Amounts {
+struct Removals {
     nothing: Vec<usize>,
     one_heap: Vec<usize>,
     equal_heaps: Vec<usize>,
@@ -27,7 +29,7 @@ struct Amounts {
 pub struct Recurrence {
     measure: Measure,
     last: Last,
-    amounts: Amounts,
+    amounts: Removals,
 }
 
 impl Recurrence {
@@ -60,17 +62,15 @@ impl Recurrence {
 
     /// Why these are not the least period and its least preperiod, if they are not.
     pub fn refute(&self, preperiod: usize, period: usize, budget: &Budget) -> Result<Option<String>, Stop> {
-        let Amounts { nothing, one_heap, equal_heaps, unequal_heaps } = &self.amounts;
+        let Removals { nothing, one_heap, equal_heaps, unequal_heaps } = &self.amounts;
         let most = [nothing, one_heap, equal_heaps, unequal_heaps].into_iter().flatten().max();
-        let (most, start) = (most.map_or(0, |&most| most as u128), preperiod.max(1) as u128);
-        // With no splits, a value follows from the `most` before it, heap 0 apart. With them, by Guy and
-        // Smith, the larger part of any later heap can gain or lose a period; the second period here keeps
-        // the parts unequal when it does.
-        let tested = match self.splits() {
-            false => start + most,
-            true if equal_heaps == unequal_heaps => 2 * start + period as u128 + most,
-            true => 2 * start + 2 * period as u128 + most,
+        let splits = match self.splits() {
+            false => Splits::Never,
+            true if equal_heaps == unequal_heaps => Splits::Freely,
+            true => Splits::ByEquality,
         };
+        let claim = Period { preperiod: preperiod as u64, period: period as u64 };
+        let tested = heaps_to_test(most.map_or(0, |&most| most as u64), splits, claim);
         let tested = usize::try_from(tested).map_err(|_| Stop::Memory)?;
         let count = tested.checked_add(period).ok_or(Stop::Memory)?;
         let _lease = budget.lease((count as u64).saturating_mul(4))?;
@@ -78,14 +78,11 @@ impl Recurrence {
         if let Some(heap) = (preperiod..tested).find(|&heap| values[heap] != values[heap + period]) {
             return Ok(Some(format!("heaps {heap} and {} differ", heap + period)));
         }
-        let cycle = &values[preperiod..preperiod + period];
-        if let Some(less) =
-            (1..period).find(|&less| period.is_multiple_of(less) && cycle[less..] == cycle[..period - less])
-        {
-            return Ok(Some(format!("{less} is a period too")));
-        }
-        let earlier = preperiod.checked_sub(1).filter(|&heap| values[heap] == values[heap + period]);
-        Ok(earlier.map(|heap| format!("the period holds from heap {heap} too")))
+        Ok(match claim.tightened(|heap| values[claim.fold(heap) as usize]) {
+            least if least.period < claim.period => Some(format!("{} is a period too", least.period)),
+            least if least != claim => Some(format!("the period holds from heap {} too", preperiod - 1)),
+            _ => None,
+        })
     }
 
     /// For each heap, its Grundy value, or else 1 if it is won.
@@ -117,7 +114,7 @@ impl Recurrence {
     }
 }
 
-impl Amounts {
+impl Removals {
     /// The single heaps, 0 included, that `heap` can become.
     fn single_options(&self, heap: usize) -> impl Iterator<Item = usize> {
         let smaller =
@@ -150,7 +147,7 @@ fn no_theorem() -> Obstacle {
 }
 
 /// Reads the amounts off the smallest heaps that show them, and proves that they give all the moves.
-fn amounts(core: &Core, budget: &Budget) -> Result<Amounts> {
+fn amounts(core: &Core, budget: &Budget) -> Result<Removals> {
     let option = options(core, budget)?;
     let [heap, left, right] = [0, 1, 2].map(|var| Linear::from(Var(var)));
     let removes = |amount: &Linear, least: i32, [x, y]: [i32; 2]| {
@@ -184,7 +181,7 @@ fn amounts(core: &Core, budget: &Budget) -> Result<Amounts> {
             .map(|one| one[0].to_usize().filter(|&amount| amount <= LARGEST_AMOUNT));
         amounts.collect::<Option<Vec<_>>>().ok_or_else(no_theorem)
     });
-    Ok(Amounts {
+    Ok(Removals {
         nothing: nothing?,
         one_heap: one_heap?,
         equal_heaps: equal_heaps?,

@@ -1,58 +1,52 @@
 //! Games that are sums of heaps: their Grundy values, the strategy that follows, and why.
 
-mod values;
-
 use std::ops::ControlFlow;
 
 use pilewise_budget::Budget;
+use pilewise_heaps::Interval;
+use pilewise_proof::condition::Term;
+use pilewise_proof::values::{Argument, Pattern, Values};
 use pilewise_rules::{Int, Last, Result};
-pub(super) use values::Values;
+use pilewise_solve::words::{self, listed};
 
 use super::page::{Section, row};
 use super::subject::{Subject, shown};
 use crate::print::{Dialect, Printer};
-use pilewise_proof::condition::Term;
-use pilewise_solve::words::{self, listed};
 
 /// Values are printed for at most this many heaps, in rows of at most the other number.
 const MOST_SHOWN: usize = 300;
 const WIDEST_ROW: usize = 18;
 
-impl Values {
-    fn at(&self, heap: &Int) -> Int {
-        self.of(Term::Coordinate(0)).reader()(std::slice::from_ref(heap))
-    }
+/// Grundy values, to be put into words.
+pub(super) struct Heaps<'a>(pub &'a Values);
 
-    pub fn are_sizes(&self) -> bool {
-        self.of(Term::Coordinate(0)) == Term::Coordinate(0)
+impl Heaps<'_> {
+    /// Whether a move cuts a heap to any smaller size. Values may equal the sizes in other games too.
+    pub fn is_nim(&self) -> bool {
+        matches!(&self.0.pattern, Pattern::Range(Interval { least, most: None }) if *least == 1.into())
     }
 
     /// Says what each heap is worth.
     fn describe(&self, section: &mut Section) {
         let names = ["n".to_owned()];
         let (printer, value) =
-            (Printer::of_coordinates(Dialect::Prose, &names, ""), self.of(Term::Coordinate(0)));
+            (Printer::of_coordinates(Dialect::Prose, &names, ""), self.0.pattern.term(Term::Coordinate(0)));
         let has_table = value.terms().iter().any(|term| matches!(term, Term::Lookup(..) | Term::If(..)));
-        let (Self::Repeating { first, period, rise, .. }, true) = (self, has_table) else {
+        let (Some(tail), true) = (self.0.pattern.tail(), has_table) else {
             return section.say(format!("A heap of `n` has the Grundy value `{}`.", printer.term(&value)));
         };
-        let start = first.len() - period;
-        let from = if start == 0 { String::new() } else { format!(" from heap {start} on") };
-        let pattern = match rise.is_zero() {
-            true => format!("repeat every {period} heaps{from}"),
-            false => format!("rise by {rise} every {period} heaps{from}"),
-        };
-        let whole = first.len() + if rise.is_zero() { 0 } else { 2 * period };
-        let width = match (start, *period) {
-            (_, period) if whole > WIDEST_ROW && period <= WIDEST_ROW => period * (WIDEST_ROW / period),
-            (_, period) if whole > WIDEST_ROW => {
+        let (pattern, period) = (words::repetition(&self.0.pattern), tail.cycle.len());
+        let whole = tail.from as usize + if tail.rise == 0 { period } else { 3 * period };
+        let width = match period {
+            _ if whole > WIDEST_ROW && period <= WIDEST_ROW => period * (WIDEST_ROW / period),
+            _ if whole > WIDEST_ROW => {
                 (10..=WIDEST_ROW).rfind(|width| period.is_multiple_of(*width)).unwrap_or(10)
             }
             _ => whole,
         };
         let count = if whole > MOST_SHOWN { 5 * width } else { whole.next_multiple_of(width) };
         let rest = if whole > MOST_SHOWN { " These are the first; `pilewise table` lists more." } else { "" };
-        let values = |from: usize| (from..from + width).map(|heap| value.reader()(&[heap.into()]));
+        let values = |from: usize| (from..from + width).map(|heap| self.0.pattern.value(&heap.into()));
         if count == width {
             section.say(format!("Each heap has a Grundy value, and the values {pattern}:"));
             return section.table(vec![row("heap", 0..width), row("value", values(0))]);
@@ -67,11 +61,11 @@ impl Values {
 
     /// How to play any number of heaps.
     pub fn strategy(&self, subject: &Subject, section: &mut Section, budget: &Budget) -> Result<()> {
-        let (what, change) = match self.are_sizes() {
+        let (what, change) = match self.is_nim() {
             true => ("size", "cut it down to"),
             false => ("value", "move in it so as to leave the value"),
         };
-        if !self.are_sizes() {
+        if !self.is_nim() {
             self.describe(section);
         }
         let normal = format!(
@@ -83,7 +77,7 @@ impl Values {
             Last::Loses => section.list(vec![
                 format!("While two or more heaps have a {what} above 1, play as if the last move won. {normal}"),
                 format!("When just one has, bring its {what} to 0 or 1, so that an odd number of heaps have {what} 1."),
-                format!("When none has, the player to move loses if an odd number of heaps have {what} 1, and else makes that number odd."),
+                format!("When none has, the player to move loses if an odd number of heaps have {what} 1, and else makes that number odd, or has won for want of a move."),
             ]),
         }
         if let Some(example) = self.example(subject, budget)? {
@@ -95,12 +89,8 @@ impl Values {
     fn example(&self, subject: &Subject, budget: &Budget) -> Result<Option<String>> {
         let (rules, count) = (subject.rules(), subject.piles().len());
         let count = if count == 1 && rules.is_one_pile() { 3 } else { count };
-        let values = |piles: &[Int]| Vec::from_iter(piles.iter().map(|heap| self.at(heap)));
-        let is_lost = |piles: &[Int]| {
-            let mut sum = pilewise_heaps::Sum::default();
-            values(piles).iter().for_each(|value| sum.add(&value.to_big()));
-            sum.loses(rules.last == Last::Loses)
-        };
+        let values = |piles: &[Int]| Vec::from_iter(piles.iter().map(|heap| self.0.pattern.value(heap)));
+        let is_lost = |piles: &[Int]| self.0.sum(piles).loses(self.0.is_misere());
         let starts = (3..12)
             .map(|least| Vec::from_iter((0..count).map(|index| Int::from(least + index * (index + 3)))));
         let Some(piles) = starts.into_iter().find(|piles| !is_lost(piles)) else { return Ok(None) };
@@ -111,7 +101,7 @@ impl Values {
                 return Ok(ControlFlow::Continue(()));
             }
             let worth = |piles| {
-                if self.are_sizes() {
+                if self.is_nim() {
                     String::new()
                 } else {
                     format!(", with the values {}", listed(values(piles), "and"))
@@ -133,32 +123,33 @@ impl Values {
     /// Why the values are right, and why their xor decides.
     pub fn proof(&self, subject: &Subject, section: &mut Section) {
         let definition = "The Grundy value of a heap is the least number that is not the value of something a move can leave.";
-        section.say(match self {
-            _ if self.are_sizes() => "A heap can be cut down to any smaller size, and no move leaves it as it was.".into(),
-            Self::Range(range) => {
+        section.say(match (&self.0.pattern, &self.0.argument) {
+_ if self.is_nim() => "A heap can be cut down to any smaller size, and no move leaves it as it was.".into(),
+            (Pattern::Range(range), _) => {
                 let until = range.period().map(|period| format!(", until at {period} the value 0 is out of reach and all starts again"));
                 let pace = if range.least == 1.into() { "each stone".into() } else { format!("every {} stones", range.least) };
                 format!("{definition} So the value goes up by 1 with {pace}{}.", until.unwrap_or_default())
             }
-            Self::Repeating { by_induction: true, .. } => format!(
+            (_, Argument::Induction(_)) => format!(
                 "{definition} Several heaps are worth the xor of their values. Every move leaves smaller heaps, so only one \
                  function obeys this, and finite automata confirmed that the values above obey it for every heap."
             ),
-            Self::Repeating { period, .. } => format!(
+            (pattern, _) => format!(
                 "{definition} Several heaps are worth the xor of their values. The values were worked out heap by heap, until they had \
-                 repeated for so long that each move from a heap is matched by one of equal value from the heap {period} smaller. \
+                 repeated for so long that each move from a heap is matched by one of equal value from the heap {} smaller. \
                  By induction they repeat for ever{}.",
- if subject.splits() { ": this is the theorem of Guy and Smith" } else { "" }
+ pattern.tail().map_or(1, |tail| tail.period()),
+if subject.core.splits() { ": this is the theorem of Guy and Smith" } else { "" }
             ),
         });
-        let what = if self.are_sizes() { "size" } else { "value" };
+        let what = if self.is_nim() { "size" } else { "value" };
         section.say(format!(
             "A move changes the {what} of one heap, so it turns a xor of 0 into something else. If the xor `s` is not 0, some heap's \
              {what} `v` has the highest bit of `s`; then `v xor s` is below `v`, so a move reaches it, and the xor becomes 0. Play \
              ends, and it ends at a xor of 0."
         ));
         if subject.rules().last == Last::Loses {
-            let pairing = if self.are_sizes() {
+            let pairing = if self.is_nim() {
                 ""
             } else {
                 " (Ferguson showed that a heap of value 0 with a move has one to value 1.)"

@@ -2,59 +2,14 @@
 
 use num_bigint::BigInt;
 use num_traits::Signed;
-use pilewise_automata::{Formula, Linear, Numeration, Var};
+use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
-use pilewise_proof::{Obstacle, Queries, Result, Translator};
-use pilewise_rules::{
-    Basis, Binder, Expr, ExprKind, Fault, Form, FormKind, Function, Query, Set, Type, Value,
-};
+use pilewise_rules::{Binder, Expr, ExprKind, Form, FormKind, Set, Type, Value};
 
-use crate::session::Session;
+use crate::{Obstacle, Queries, Result, Translator};
 
 /// No alphabet has room for more.
 const MOST_VARS: usize = 20;
-
-/// Gives each `win` and `lose` the law of its game. All the laws of one form share a numeration.
-pub(super) struct Laws<'a> {
-    pub session: &'a mut Session,
-    pub budget: &'a Budget,
-    pub numeration: Option<Numeration>,
-    pub basis: Basis,
-    /// Without this, a placeholder stands for every law.
-    pub learns: bool,
-}
-
-impl Queries for Laws<'_> {
-    fn truth(&mut self, query: &Query, translator: &mut Translator<'_>, place: &Expr) -> Result<Formula> {
-        let not_linear = Obstacle::NotLinear(place.span);
-        let piles = translator.flattened(&query.position)?;
-        let memories = query.memories.iter().map(|(memory, value)| Ok((*memory, translator.number(value)?)));
-        let memories = memories.collect::<Result<Vec<_>>>()?;
-        let settings = query
-            .settings
-            .iter()
-            .map(|(param, value)| Ok((*param, translator.constant(value)?.ok_or(not_linear.clone())?)));
-        let settings = settings.collect::<Result<Vec<_>>>()?;
-        if !matches!(query.function, Function::Win | Function::Lose | Function::Draw) || piles.is_empty() {
-            return Err(not_linear);
-        }
-        self.session.rules.check_pile_count(piles.len()).map_err(Fault::from)?;
-        if !self.learns {
-            return Ok(Formula::divides(2, translator.fresh().into()));
-        }
-        let (turn, budget) = (query.starter.unwrap_or(self.session.starter), self.budget);
-        // The form may never reach this call, so a mistake in its settings is left for enumeration to find.
-        let planner = self.session.planner(&settings, budget)?;
-        let law = planner.law().law(piles.len(), self.numeration, budget)?.ok_or(not_linear)?;
-        (self.numeration, self.basis) = (Some(law.lost.numeration()), self.basis.max(law.basis()));
-        let lost = law.lost_at_opening(planner.core(), &piles, &memories, turn, translator)?;
-        Ok(match query.function {
-            Function::Lose => lost,
-            Function::Win => !lost,
-            _ => Formula::FALSE,
-        })
-    }
-}
 
 /// What a bound name stands for.
 pub(super) enum Name {
@@ -74,8 +29,8 @@ pub(super) struct Reading {
 }
 
 impl Reading {
-    pub fn new(form: &Form, laws: &mut Laws<'_>, budget: &Budget) -> Result<Self> {
-        let mut translator = Translator::new(MOST_VARS + 1, Some(laws), budget);
+    pub fn new(form: &Form, queries: &mut dyn Queries, budget: &Budget) -> Result<Self> {
+        let mut translator = Translator::new(MOST_VARS + 1, Some(queries), budget);
         let (mut vars, mut names, mut chosen) = (Vec::new(), Vec::new(), Formula::TRUE);
         for binder in &form.binders {
             let (name, is_member) =

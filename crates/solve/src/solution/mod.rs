@@ -1,11 +1,14 @@
 //! One position, solved as a coach would put it: who wins, with which moves, and how we know.
 
+mod step;
+
 use std::fmt;
 
 use num_bigint::BigInt;
 use pilewise_budget::Budget;
-use pilewise_rules::{Basis, Fault, Int, Objective, Outcome, Piles, Position, Result, Set, Successor};
+use pilewise_rules::{Basis, Fault, Int, Objective, Outcome, Position, Result};
 use serde::Serialize;
+pub use step::Step;
 
 use crate::planner::Planner;
 use crate::session::Session;
@@ -21,7 +24,8 @@ const GLANCE: u64 = 1 << 18;
 /// Its `Display` is what `pilewise solve` prints, and it serializes to what `--json` prints.
 #[derive(Clone, Debug, Serialize)]
 pub struct Solution {
-    position: Vec<String>,
+    #[serde(serialize_with = "step::as_texts")]
+    position: Vec<BigInt>,
     /// For the player to move: `win`, `lose` or `draw`.
     outcome: Option<&'static str>,
     winner: Option<String>,
@@ -41,20 +45,8 @@ pub struct Solution {
     warnings: Vec<String>,
 }
 
-/// One move, or in a line of play a run of them.
-#[derive(Clone, Debug, Serialize)]
-struct Step {
-    action: String,
-    /// How many moves it stands for.
-    count: String,
-    /// A run of amounts that are each taken once, as a set of the language.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    amounts: Option<String>,
-    to: Vec<String>,
-}
-
-pub fn as_text<S: serde::Serializer>(basis: &Basis, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_str(basis)
+pub fn as_text<S: serde::Serializer>(value: &impl fmt::Display, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(value)
 }
 
 impl Solver {
@@ -66,12 +58,12 @@ impl Solver {
 }
 
 fn solve(numbers: &[Int], session: &mut Session, budget: &Budget) -> Result<Solution> {
-    let (starter, subset_sum) = (session.starter, session.subset_sum.clone());
+    let starter = session.starter;
     let planner = session.planner(&[], budget)?;
     let core = planner.core().clone();
     let start = core.start(numbers, &[], starter, budget)?;
     let mut solution = Solution {
-        position: texts(start.piles()),
+        position: start.piles().map(Int::to_big).collect(),
         outcome: None,
         winner: None,
         best: None,
@@ -91,8 +83,8 @@ fn solve(numbers: &[Int], session: &mut Session, budget: &Budget) -> Result<Solu
         Some(goal) => solution.find_best(goal, &start, planner, budget)?,
         None => solution.find_outcome(&start, planner, budget)?,
     }
-    if let Some(game) = subset_sum {
-        solution.list_runs(&game, &start, &core, budget)?;
+    if let Some(line) = planner.line(&start, budget)? {
+        solution.line = line.value.into_iter().map(|spree| Step::of_spree(&core.rules, spree)).collect();
     } else if solution.best.is_some() {
         solution.play_out(start, planner, budget)?;
     }
@@ -115,23 +107,31 @@ fn grundy_sentence(start: &Position, planner: &mut Planner, budget: &Budget) -> 
     ))
 }
 
-fn texts<'a>(numbers: impl IntoIterator<Item = &'a Int>) -> Vec<String> {
-    numbers.into_iter().map(Int::to_string).collect()
-}
-
-fn step(planner: &Planner, from: &Position, next: &Successor) -> Step {
-    Step {
-        action: words::action(&planner.core().rules, from, next),
-        count: "1".into(),
-        amounts: None,
-        to: texts(next.position.piles()),
-    }
-}
-
 impl Solution {
     /// What it rests on.
     pub fn basis(&self) -> Basis {
         self.basis
+    }
+
+    /// The name of the player who wins, which is `first` or `second` unless the rules name them. `None` for a
+    /// draw, and in a one-player game.
+    pub fn winner(&self) -> Option<&str> {
+        self.winner.as_deref()
+    }
+
+    /// The winning moves, or one move that holds a draw.
+    pub fn moves(&self) -> &[Step] {
+        &self.moves
+    }
+
+    /// A line of best play, in a game with a goal or a score.
+    pub fn line(&self) -> &[Step] {
+        &self.line
+    }
+
+    /// Whether [`Self::moves`] and [`Self::line`] are whole. Long ones are cut short.
+    pub fn is_complete(&self) -> bool {
+        self.complete
     }
 
     /// What may not be meant in the position, each as a whole message.
@@ -141,7 +141,7 @@ impl Solution {
 
     fn find_outcome(&mut self, start: &Position, planner: &mut Planner, budget: &Budget) -> Result<()> {
         let found = planner.outcome(start, budget)?;
-        (self.basis, self.method) = (found.basis, planner.method());
+        (self.basis, self.method) = (found.basis.into(), planner.method());
         let rules = planner.core().rules.clone();
         let (mover, other) = (words::player(&rules, start.turn), words::player(&rules, start.turn.other()));
         let (outcome, winner) = match found.value {
@@ -150,13 +150,7 @@ impl Solution {
             Outcome::Draw => ("draw", None),
         };
         (self.outcome, self.winner) = (Some(outcome), winner.map(|winner| rules.player_name(winner).into()));
-        let mut can_move = false;
-        if !planner.core().is_over(start, budget)? {
-            planner.core().successors(start, budget, &mut |_| {
-                can_move = true;
-                Ok(std::ops::ControlFlow::Break(()))
-            })?;
-        }
+        let can_move = planner.core().final_outcome(start, budget)?.is_none();
         self.verdict = words::capitalised(&match (found.value, can_move) {
             _ if rules.is_scored() => {
                 let margin = planner.best(start, budget)?.value.unwrap_or_default();
@@ -184,11 +178,11 @@ impl Solution {
         }
         let moves = match found.value {
             Outcome::Draw if !rules.is_scored() => planner.best_move(start, budget)?.map(Vec::from_iter),
-            _ => planner.some_winning_moves(start, 4 * MOST_MOVES, budget)?,
+            _ => planner.winning_moves(start, 4 * MOST_MOVES, budget)?,
         };
-        self.basis = self.basis.max(moves.basis);
+        self.basis = self.basis.max(moves.basis.into());
         self.complete = moves.value.len() <= MOST_MOVES;
-        self.moves = moves.value.iter().take(MOST_MOVES).map(|next| step(planner, start, next)).collect();
+        self.moves = Step::of_choices(&rules, start, &moves.value[..moves.value.len().min(MOST_MOVES)]);
         Ok(())
     }
 
@@ -201,7 +195,7 @@ impl Solution {
     ) -> Result<()> {
         let found = planner.best(start, budget)?;
         (self.basis, self.method, self.best) =
-            (found.basis, planner.method(), found.value.map(|best| best.to_string()));
+            (found.basis.into(), planner.method(), found.value.map(|best| best.to_string()));
         let measured = match &goal.objective {
             Objective::Moves => "number of moves".into(),
             Objective::Score => "score".into(),
@@ -216,39 +210,6 @@ impl Solution {
         Ok(())
     }
 
-    fn list_runs(
-        &mut self,
-        game: &crate::engines::once::SubsetSum,
-        start: &Position,
-        core: &pilewise_rules::Core,
-        budget: &Budget,
-    ) -> Result<()> {
-        let place = match &core.rules.piles {
-            Piles::Named(names) if names.len() > 1 => {
-                format!(" from {}", words::listed(game.shape().piles.iter().map(|&pile| &names[pile]), "and"))
-            }
-            _ => String::new(),
-        };
-        let mut total = Int::ZERO;
-        for run in game.pick(&core.params, &start.parts[0], budget)?.runs {
-            let (count, last) = (run.size().unwrap_or_default(), run.last.clone().unwrap_or_default());
-            total = total + ((&run.first + &last) * &count).div_floor(&Int::new(2));
-            let (amounts, each) = if count == Int::ONE {
-                (last.to_string(), "")
-            } else {
-                (Set::Range(run).to_string(), "each of ")
-            };
-            let to = texts(&game.after(&start.parts[0], &total).piles);
-            self.line.push(Step {
-                action: format!("take {each}{amounts}{place}"),
-                count: count.to_string(),
-                amounts: Some(amounts),
-                to,
-            });
-        }
-        Ok(())
-    }
-
     /// Follows best play to the end, with a run of equal moves as one step.
     fn play_out(&mut self, mut position: Position, planner: &mut Planner, budget: &Budget) -> Result<()> {
         let (rules, mut run) = (planner.core().rules.clone(), 0_u64);
@@ -259,7 +220,7 @@ impl Solution {
                 Err(fault) => return Err(fault),
             };
             let Some(next) = next else { return Ok(()) };
-            let mut step = step(planner, &position, &next);
+            let mut step = Step::of_move(&rules, &position, &next);
             if rules.is_scored() {
                 step.action =
                     format!("{}: {} for {}", rules.player_name(position.turn), step.action, next.score);
@@ -271,25 +232,12 @@ impl Solution {
                 break;
             }
             run += 1;
-            self.line.push(Step { count: run.to_string(), ..step });
+            step.count = run.into();
+            self.line.push(step);
             position = next.position;
         }
         self.complete = false;
         Ok(())
-    }
-}
-
-impl fmt::Display for Step {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let times = if self.count == "1" || self.amounts.is_some() {
-            String::new()
-        } else {
-            format!(", {} times", self.count)
-        };
-        match self.to.as_slice() {
-            [only] => write!(f, "  {}{times}, leaving {only}", self.action),
-            piles => write!(f, "  {}{times}, leaving ({})", self.action, piles.join(", ")),
-        }
     }
 }
 

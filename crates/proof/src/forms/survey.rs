@@ -3,14 +3,14 @@
 //! Between cuts, and outside the irregular stretches, each expression is a polynomial in t along
 //! n = r + t·period, with whole coefficients, for every r. Degree 0 is plain repetition.
 
-use pilewise_budget::Budget;
-use pilewise_proof::Period;
+use std::sync::Arc;
+
 use pilewise_rules::{
-    Arith, Expr, ExprKind, Function, Int, Linear, Measure, Progression, Query, Result, Set, Type, Value, Var,
+    Arith, Core, Expr, ExprKind, Function, Int, Linear, Measure, Player, Progression, Query, Result, Set,
+    Type, Value, Var,
 };
 
-use crate::questions::extent::{constant_settings, tabled};
-use crate::session::Session;
+use crate::{Attempt, Found, Period, Warrant};
 
 const HIGHEST_DEGREE: u32 = 16;
 /// The most lines that a piecewise linear expression is split into.
@@ -22,11 +22,25 @@ pub(super) struct Shape {
     pub degree: u32,
 }
 
+/// Whoever knows the periods of a game.
+pub trait Periods {
+    fn core(&mut self, settings: &[(usize, Value)]) -> Result<Arc<Core>>;
+
+    /// The period of single opening heaps.
+    fn period(
+        &mut self,
+        settings: &[(usize, Value)],
+        measure: Measure,
+        starter: Option<Player>,
+    ) -> Attempt<Period>;
+}
+
 pub(super) struct Survey<'a> {
     name: Var,
     range: &'a Progression,
     /// `None` asks only whether the expression is of the right kind, and solves nothing.
-    solver: Option<(&'a mut Session, &'a Budget)>,
+    periods: Option<&'a mut dyn Periods>,
+    pub basis: Warrant,
     /// A new stretch starts at each.
     pub cuts: Vec<Int>,
     /// Stretches, both ends included, in which a heap is below its preperiod.
@@ -42,8 +56,15 @@ impl Shape {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(slot: usize, range: &'a Progression, solver: Option<(&'a mut Session, &'a Budget)>) -> Self {
-        Self { name: Var::Slot(slot), range, solver, cuts: Vec::new(), irregular: Vec::new() }
+    pub fn new(slot: usize, range: &'a Progression, periods: Option<&'a mut dyn Periods>) -> Self {
+        Self {
+            name: Var::Slot(slot),
+            range,
+            periods,
+            basis: Warrant::PROVED,
+            cuts: Vec::new(),
+            irregular: Vec::new(),
+        }
     }
 
     /// `None` where no repetition can be shown.
@@ -185,24 +206,27 @@ impl<'a> Survey<'a> {
         let lines: Option<Vec<Linear>> =
             query.position.iter().map(|heap| self.line(heap).filter(|_| heap.ty == Type::Number)).collect();
         let is_takes = query.function == Function::Takes && query.memories.is_empty();
-        let measure = tabled(query).or(is_takes.then_some(Measure::Outcome));
-        let (Some(lines), Some(settings), Some(measure)) = (lines, constant_settings(query), measure) else {
+        let measure = query.tabled().or(is_takes.then_some(Measure::Outcome));
+        let (Some(lines), Some(settings), Some(measure)) = (lines, query.constant_settings(), measure) else {
             return Ok(None);
         };
-        let Some((session, budget)) = &mut self.solver else { return Ok(Some(Shape::FLAT)) };
+        let Some(periods) = &mut self.periods else { return Ok(Some(Shape::FLAT)) };
+        let core = periods.core(&settings)?;
         // Several heaps repeat because each one's Grundy value does.
         let measure = match lines.len() {
             1 => measure,
-            _ if session.rules.has_grundy_values() => Measure::Grundy,
+            _ if core.rules.has_grundy_values() => Measure::Grundy,
             _ => return Ok(None),
         };
-        let turn = query.starter.unwrap_or(session.starter);
-        let planner = session.planner(&settings, budget)?;
-        let Some(reach) = (if is_takes { greatest_take(planner.core()) } else { Some(Int::ZERO) }) else {
+        let Some(reach) = (if is_takes { greatest_take(&core) } else { Some(Int::ZERO) }) else {
             return Ok(None);
         };
-        let Some(found) = planner.period(measure, turn, budget)? else { return Ok(None) };
-        let Period { preperiod, period } = session.rely_on(found);
+        let Some(Found { value: Period { preperiod, period }, basis }) =
+            periods.period(&settings, measure, query.starter)?
+        else {
+            return Ok(None);
+        };
+        self.basis = self.basis.max(basis);
         for line in &lines {
             let ends = self.cut_where(line, &Int::ZERO).zip(self.cut_where(line, &(&preperiod + &reach)));
             self.irregular.extend(ends.map(|(a, b)| (a.clone().min(b.clone()), a.max(b))));
@@ -213,7 +237,7 @@ impl<'a> Survey<'a> {
 
 /// The greatest amount, in a game that only takes fixed amounts from one heap. A heap that much
 /// past the preperiod has only moves that repeat.
-fn greatest_take(core: &pilewise_rules::Core) -> Option<Int> {
+fn greatest_take(core: &Core) -> Option<Int> {
     use pilewise_rules::{Effect, Step, Target};
     let greatest = |rule: &pilewise_rules::Move| {
         let Effect::Assign(assignments) = &rule.effect else { return None };

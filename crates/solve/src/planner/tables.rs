@@ -1,0 +1,96 @@
+//! Many opening positions at once, and what the counts over heaps need.
+
+use pilewise_budget::{Budget, Stop};
+use pilewise_proof::heap_game::HeapRules;
+use pilewise_proof::values::Values;
+use pilewise_proof::{Attempt, Found, Period, Theorem, Warrant};
+use pilewise_rules::{Fault, Int, Measure, Player, Result};
+
+use super::{Answerer, Planner};
+use crate::Method;
+use crate::engines::heaps::HeapEngine;
+
+impl Planner {
+    /// The heap engine, if the game is of its kind and the method allows it.
+    pub(crate) fn heaps(&mut self) -> Option<&mut HeapEngine> {
+        self.heaps.as_mut().filter(|_| self.method != Method::Search)
+    }
+
+    /// What the game is, if the heap engine serves it.
+    pub fn heap_rules(&self) -> Option<&Theorem<HeapRules>> {
+        self.theorems.heap_rules.as_ref().filter(|_| self.method != Method::Search)
+    }
+
+    /// The closed form, if a move takes any amount of one range.
+    pub(crate) fn range(&self) -> Option<Theorem<Values>> {
+        self.heap_rules()?.range()
+    }
+
+    /// The period of the Grundy values, if it turns up among the heaps to `greatest`.
+    pub(crate) fn period_by(&mut self, greatest: &Int, budget: &Budget) -> Attempt<Period> {
+        self.heaps().map_or(Ok(None), |heaps| heaps.period_by(greatest, budget))
+    }
+
+    /// The Grundy values of single heaps in normal play, in a game whose piles are all such heaps.
+    pub(crate) fn heap_values(&mut self, heaps: &[i64], out: &mut [i64], budget: &Budget) -> Attempt<()> {
+        match self.heaps() {
+            Some(engine) => engine.values(heaps, out, budget),
+            None => self.column(Measure::Grundy, &[heaps], Player::First, out, budget).map(Some),
+        }
+    }
+
+    /// See `Engine::prepare`.
+    pub fn prepare(&mut self, measure: Measure, corner: &[u64], budget: &Budget) -> Result<()> {
+        if self.method != Method::Law {
+            self.directly(budget, &mut |engine, budget| {
+                Ok(engine.prepare(measure, corner, budget)?.then(|| Found::computed(())))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// See [`Search::wins_along`].
+    pub fn wins_along(&self, stripe: &pilewise_search::Stripe, out: &mut Vec<u64>) -> bool {
+        matches!(self.answered, Answerer::Search)
+            && self.search.as_ref().is_some_and(|search| search.wins_along(stripe, out))
+    }
+
+    /// See `Engine::column`. Where no table serves, this goes position by position.
+    pub fn column(
+        &mut self,
+        measure: Measure,
+        numbers: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Result<Found<()>> {
+        if self.method != Method::Law {
+            match self
+                .directly(budget, &mut |engine, budget| engine.column(measure, numbers, turn, out, budget))
+            {
+                Ok(Some(found)) => return Ok(found),
+                Ok(None) => {}
+                // A law may reach where a table can't.
+                Err(Fault::Stop(Stop::Time | Stop::Memory)) => budget.check()?,
+                Err(fault) => return Err(fault),
+            }
+        }
+        let mut basis = Warrant::COMPUTED;
+        let mut meter = budget.meter();
+        for (lane, cell) in out.iter_mut().enumerate() {
+            meter.tick(32)?;
+            let piles: pilewise_rules::Numbers =
+                numbers.iter().map(|column| Int::new(column[lane])).collect();
+            let position = self.core.start(&piles, &[], turn, budget)?;
+            let found = match measure {
+                Measure::Outcome => self.outcome(&position, budget)?.map(|outcome| Some(outcome as i64)),
+                Measure::Grundy => self.grundy(&position, budget)?.map(|value| value.to_i64()),
+            };
+            *cell = found
+                .value
+                .ok_or_else(|| Fault::Unknown("a Grundy value is too large for a table".into()))?;
+            basis = basis.max(found.basis);
+        }
+        Ok(Found { value: (), basis })
+    }
+}
