@@ -8,6 +8,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use pilewise::Basis;
 use serde::Serialize;
 
+use crate::clock;
+
 /// The width of the progress line that is on the screen, or 0.
 static SHOWN: Mutex<usize> = Mutex::new(0);
 
@@ -20,7 +22,7 @@ impl Write for Out {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         let _screen = self.is_terminal.then(clear_progress);
         let mut out = io::stdout().lock();
-        out.write_all(bytes).and_then(|()| out.flush()).map(|()| bytes.len())
+        clock::stop_for(|| out.write_all(bytes).and_then(|()| out.flush())).map(|()| bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -49,7 +51,7 @@ pub fn show(result: &(impl Display + Serialize), json: bool) -> io::Result<()> {
 pub fn tell(message: impl Display) {
     let _screen = clear_progress();
     // With the stream closed, there is nobody to tell.
-    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+    let _ = clock::stop_for(|| io::stderr().write_all(format!("{message}\n").as_bytes()));
 }
 
 /// Says so, if a result is only a guess.

@@ -8,6 +8,7 @@ use std::path::Path;
 use pilewise::{Game, catalogue};
 
 use crate::console;
+use crate::files::Claims;
 use crate::flags::GameArgs;
 use crate::status::{Failure, Result};
 
@@ -26,6 +27,11 @@ impl GameArgs {
             game = game.starter(player)?;
         }
         Ok(game)
+    }
+
+    /// For a command that writes files, none of which may be the game's.
+    pub fn claims(&self) -> Result<Claims> {
+        Claims::reading("the game's file", Path::new(&self.game))
     }
 }
 

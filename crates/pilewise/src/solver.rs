@@ -63,7 +63,7 @@ impl Solver {
     pub fn solve_heaps(
         &mut self,
         last: u64,
-        stored: Option<&mut dyn Read>,
+        stored: Option<impl Read>,
         save: impl FnMut(Checkpoint) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         self.0.solve_heaps(last, stored, save)

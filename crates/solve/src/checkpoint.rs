@@ -26,14 +26,15 @@ impl Checkpoint<'_> {
 
 impl Solver {
     /// Solves the single heaps up to `last` in a subtraction or octal game, so that later calls
-    /// find them ready. It goes on from `stored`, which a [`Checkpoint`] of the same game wrote.
+    /// find them ready. It goes on from `stored`, which a [`Checkpoint`] of the same game wrote
+    /// and which is closed before the first save.
     ///
     /// `save` gets a checkpoint now and then, at the end, and when a limit is reached. If it
     /// breaks, the work stops there.
     pub fn solve_heaps(
         &mut self,
         last: u64,
-        stored: Option<&mut dyn Read>,
+        stored: Option<impl Read>,
         mut save: impl FnMut(Checkpoint) -> ControlFlow<()>,
     ) -> Result<(), Error> {
         self.run(|session, budget| {
@@ -42,7 +43,7 @@ impl Solver {
                 .heaps()
                 .filter(|engine| engine.rules().adds_up)
                 .ok_or_else(unsuited)?;
-            let mut saved = stored.map_or(Ok(0), |stored| resume(engine, stored, budget))?;
+            let mut saved = stored.map_or(Ok(0), |mut stored| resume(engine, &mut stored, budget))?;
             let mut seconds = FIRST_STRETCH;
             loop {
                 let ending = engine.solve_to(last, &budget.with_seconds(seconds));

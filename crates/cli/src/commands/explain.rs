@@ -1,13 +1,14 @@
 //! `pilewise explain`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use pilewise::Language;
 
 use crate::console;
 use crate::context::Context;
+use crate::files::Output;
 use crate::flags::{GameArgs, SolverArgs};
-use crate::status::{Failure, Result, Status};
+use crate::status::{Result, Status};
 
 /// Find the law of a game, and give it with the strategy and the proof
 #[derive(clap::Args)]
@@ -70,14 +71,18 @@ enum Code {
 impl Args {
     pub fn run(self, context: &Context) -> Result {
         let solver = context.solver(self.game.load()?, &self.solver);
+        let (certificate, smt) = self.outputs()?;
         let explanation = solver.explain(self.heaps)?;
         // The files come first, since a reader of the output may close it early. One that can't be
         // made does not cost the user the rest.
-        let certificate = self.certificate.map(|path| {
+        let write = |output: Output, text: std::result::Result<String, pilewise::Error>| {
+            output.write(text?.as_bytes(), &context.watch)
+        };
+        let certificate = certificate.map(|output| {
             let is_row = self.heaps.is_none() && explanation.piles().len() > 1;
-            write(&path, solver.certificate(self.heaps.or(is_row.then(|| explanation.piles().len()))))
+            write(output, solver.certificate(self.heaps.or(is_row.then(|| explanation.piles().len()))))
         });
-        let smt = self.smt.map(|path| write(&path, explanation.smt()));
+        let smt = smt.map(|output| write(output, explanation.smt()));
         match (self.code, self.format) {
             (Some(Code::Python), _) => console::print(explanation.code(Language::Python)?)?,
             (Some(Code::Cpp), _) => console::print(explanation.code(Language::Cpp)?)?,
@@ -89,8 +94,13 @@ impl Args {
         certificate.into_iter().chain(smt).collect::<Result<()>>()?;
         Ok(Status::Answered)
     }
-}
 
-fn write(path: &Path, text: std::result::Result<String, pilewise::Error>) -> Result<()> {
-    std::fs::write(path, text?).map_err(|error| Failure::file("write", path, &error))
+    /// For the certificate and for the SMT-LIB file.
+    fn outputs(&self) -> Result<(Option<Output>, Option<Output>)> {
+        let mut claims = self.game.claims()?;
+        let mut claim = |purpose, path: &Option<PathBuf>| {
+            path.as_ref().map(|path| claims.output(purpose, path)).transpose()
+        };
+        Ok((claim("the certificate", &self.certificate)?, claim("the SMT-LIB file", &self.smt)?))
+    }
 }

@@ -1,12 +1,12 @@
 //! `pilewise plot`.
 
-use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{ValueEnum, ValueHint};
 use pilewise::View;
 
 use crate::context::Context;
+use crate::files::Output;
 use crate::flags::{GameArgs, QuantityName, SolverArgs};
 use crate::status::{Failure, Result, Status};
 use crate::{console, flags};
@@ -59,18 +59,16 @@ enum Format {
 impl Args {
     pub fn run(self, context: &Context) -> Result {
         let (game, format, view) = (self.game.load()?, self.format()?, self.view()?);
+        let output = match self.is_piped() {
+            true => Output::standard(),
+            false => self.game.claims()?.output("the picture", &self.output)?,
+        };
         let picture = context.solver(game, &self.solver).plot(&view)?;
         let bytes = match format {
             Format::Svg => picture.svg().into_bytes(),
             Format::Png => picture.png(),
         };
-        if self.is_piped() {
-            let mut out = console::out();
-            out.write_all(&bytes).and_then(|()| out.flush())?;
-        } else {
-            let written = context.watch.save(|| std::fs::write(&self.output, bytes));
-            written.map_err(|error| Failure::file("write", &self.output, &error))?;
-        }
+        output.write(&bytes, &context.watch)?;
         console::tell_basis(picture.basis());
         Ok(Status::Answered)
     }

@@ -1,34 +1,34 @@
 //! The watchdog. The command works on a thread of its own, while the main thread shows progress,
-//! measures memory, and ends the run if the work fails to stop at a limit or on Ctrl-C.
+//! measures memory, and ends the run if the work fails to stop at a limit or on a signal.
 
 mod memory;
 mod progress;
+mod signals;
 
 use std::io::IsTerminal;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 
-use pilewise::{Host, Options, Progress};
+use pilewise::{Error, Host, Options, Progress};
 
 use self::memory::Gauge;
 use self::progress::{Count, Tracker};
-use crate::console;
+use self::signals::Signals;
 use crate::context::Context;
 use crate::flags::LimitArgs;
 use crate::status::{Failure, Result, Status};
+use crate::{clock, console};
 
 /// Expressions are read and evaluated by recursion. Only the pages that are touched count.
 const STACK_BYTES: usize = 64 << 20;
-/// The seconds that the work gets to stop by itself, with its better message.
-const GRACE: f64 = 0.5;
+/// The time that the work gets to stop by itself, with its better message.
+const GRACE: Duration = Duration::from_millis(500);
 const LONGEST_NAP: Duration = Duration::from_millis(20);
 
 /// The [`Host`] of every solver, and what the two threads know of each other.
 pub struct Watch {
-    began: Instant,
-    interrupted: Arc<AtomicBool>,
+    signals: Signals,
     limits: OnceLock<Limits>,
     state: Mutex<State>,
     /// Only where standard error is a terminal.
@@ -44,6 +44,7 @@ struct Limits {
 #[derive(Clone, Copy)]
 enum State {
     Working { since: f64 },
+    Delegating,
     Waiting,
     Resting,
     Saving,
@@ -72,11 +73,15 @@ impl Watch {
         self.during(State::Waiting, wait)
     }
 
-    /// Gives the command its full time again.
-    pub fn restart(&self) {
-        if let State::Working { since } = &mut *locked(&self.state) {
-            *since = self.seconds();
-        }
+    /// Runs `wait`, which waits for work that is held to the timeout elsewhere. Progress is shown.
+    pub fn delegate<T>(&self, wait: impl FnOnce() -> T) -> T {
+        self.during(State::Delegating, wait)
+    }
+
+    /// How long work may go on before it counts as stuck, and the error that it then gets.
+    pub fn patience(&self) -> Option<(Duration, Error)> {
+        let Limits { seconds, options, .. } = self.limits.get()?;
+        Some((Duration::try_from_secs_f64(*seconds).ok()?.checked_add(GRACE)?, options.out_of_time()))
     }
 
     pub fn shows_progress(&self) -> bool {
@@ -112,20 +117,20 @@ impl Watch {
         result
     }
 
-    /// Why the run must end now, if it must. `patience` is when Ctrl-C stops waiting for the work.
-    fn overrun(&self, patience: &mut f64) -> Option<Failure> {
+    /// Why the run must end now, if it must. `last_call` is when a signal stops waiting for the work.
+    fn overrun(&self, last_call: &mut Instant) -> Option<Failure> {
         let (now, state) = (self.seconds(), *locked(&self.state));
         if !self.interrupted() || matches!(state, State::Saving) {
-            *patience = now + GRACE;
-        } else if now > *patience || matches!(state, State::Resting) {
+            *last_call = Instant::now() + GRACE;
+        } else if Instant::now() > *last_call || matches!(state, State::Resting) {
             return Some(Failure::interrupted());
         }
         let since = match state {
             State::Working { since } => since,
-            State::Waiting => now,
+            State::Delegating | State::Waiting => now,
             State::Resting | State::Saving => return None,
         };
-        if let (State::Working { .. }, Some(tracker)) = (state, &self.progress)
+        if let (State::Working { .. } | State::Delegating, Some(tracker)) = (state, &self.progress)
             && let Some(line) = locked(tracker).line(now)
         {
             console::show_progress(&line);
@@ -134,7 +139,7 @@ impl Watch {
         if limits.memory.is_overrun() {
             Some(limits.options.out_of_memory().into())
         } else {
-            (now > since + limits.seconds + GRACE).then(|| limits.options.out_of_time().into())
+            (now > since + limits.seconds + GRACE.as_secs_f64()).then(|| limits.options.out_of_time().into())
         }
     }
 
@@ -147,11 +152,11 @@ impl Watch {
 
 impl Host for Watch {
     fn seconds(&self) -> f64 {
-        self.began.elapsed().as_secs_f64()
+        clock::seconds()
     }
 
     fn interrupted(&self) -> bool {
-        self.interrupted.load(Relaxed)
+        self.signals.received().is_some()
     }
 
     fn memory_in_use(&self) -> Option<u64> {
@@ -178,33 +183,30 @@ pub fn spawn(job: impl FnOnce() + Send + 'static) -> Result<()> {
     })
 }
 
-/// Runs a command under watch, and prints how it failed.
-pub fn supervise(command: impl FnOnce(&Context) -> Result + Send + 'static) -> Status {
+/// Runs a command under watch, prints how it failed, and returns the exit status.
+pub fn supervise(command: impl FnOnce(&Context) -> Result + Send + 'static) -> u8 {
     let watch = Arc::new(Watch {
-        began: Instant::now(),
-        interrupted: Arc::default(),
+        signals: Signals::catch(),
         limits: OnceLock::new(),
-        state: Mutex::new(State::Working { since: 0.0 }),
+        state: Mutex::new(State::Working { since: clock::seconds() }),
         progress: std::io::stderr().is_terminal().then(Mutex::default),
     });
-    // Where this fails, Ctrl-C keeps its usual effect.
-    let _ = signal_hook::flag::register(signal_hook::consts::SIGINT, watch.interrupted.clone());
-
     let (sender, receiver) = mpsc::channel();
     let context = Context { watch: watch.clone() };
     let ending = spawn(move || drop(sender.send(command(&context)))).and_then(|()| {
-        let mut patience = GRACE;
+        let mut last_call = Instant::now() + GRACE;
         loop {
             match receiver.recv_timeout(watch.nap()) {
                 Ok(ending) => return ending,
                 Err(RecvTimeoutError::Disconnected) => return Ok(Status::Bug),
-                Err(RecvTimeoutError::Timeout) => watch.overrun(&mut patience).map_or(Ok(()), Err)?,
+                Err(RecvTimeoutError::Timeout) => watch.overrun(&mut last_call).map_or(Ok(()), Err)?,
             }
         }
     });
     drop(console::clear_progress());
-    ending.unwrap_or_else(|Failure { status, message }| {
+    let status = ending.unwrap_or_else(|Failure { status, message }| {
         message.iter().for_each(console::tell);
         status
-    })
+    });
+    watch.signals.pass_on(status)
 }

@@ -1,10 +1,11 @@
 //! `table --checkpoint`: killed at any moment, the same command resumes and prints the same.
 
 use std::fs;
+use std::io::Read;
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use crate::process::{command, run, scratch};
+use crate::process::{command, names_in, run, scratch, wait};
 
 fn table<'a>(game: &'a str, to: &'a str, file: &'a str) -> [&'a str; 8] {
     ["table", game, "--to", to, "--format", "bfile", "--checkpoint", file]
@@ -41,6 +42,45 @@ fn work_is_saved_when_the_time_is_up() {
     let saved = fs::read(&path).unwrap();
     assert!(run(&table("0.6", "3", file)).printed().ends_with("2 1\n3 2\n"));
     assert!(fs::read(&path).unwrap() == saved, "a shorter table must not shorten the file");
+}
+
+#[cfg(unix)]
+#[test]
+fn work_is_saved_on_a_signal() {
+    use std::os::unix::fs::MetadataExt;
+
+    let saves_on = |signal| {
+        let folder = scratch("signalled");
+        let path = folder.join("officers");
+        let mut child = command(&table("0.6", "10^9", path.to_str().unwrap())).spawn().unwrap();
+        while !path.exists() && child.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        let first = fs::File::open(&path).unwrap();
+        std::thread::sleep(Duration::from_millis(100));
+        crate::process::interrupt(child, signal);
+        assert_eq!(names_in(&folder), ["officers"]);
+        let is_replaced = first.metadata().unwrap().nlink() == 0;
+        is_replaced && run(&table("0.6", "3", path.to_str().unwrap())).printed().ends_with("3 2\n")
+    };
+    for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
+        // On a busy machine, the work may have got no further since the first save.
+        assert!((0..10).any(|_| saves_on(signal)), "signal {signal}");
+    }
+}
+
+#[test]
+fn one_run_at_a_time_uses_a_checkpoint() {
+    let folder = scratch("locked");
+    let path = folder.join("kayles");
+    let file = path.to_str().unwrap();
+    // It has saved, and now waits for its output to be read.
+    let mut first = command(&table("0.77", "10^5", file)).spawn().unwrap();
+    first.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    run(&table("0.77", "3", file)).assert_says(2, "another run is using");
+    assert_eq!(wait(first).status, 0);
+    assert_eq!(run(&table("0.77", "3", file)).printed(), "0 0\n1 1\n2 2\n3 3\n");
+    assert_eq!(names_in(&folder), ["kayles"]);
 }
 
 #[test]

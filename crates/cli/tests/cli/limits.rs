@@ -13,13 +13,27 @@ fn the_timeout_ends_a_question() {
     run(&["ask", "nim", ENDLESS, "--timeout", "0.2"]).assert_says(3, "the limit of 0.2 s");
 }
 
+#[cfg(unix)]
 #[test]
 fn the_watchdog_ends_work_that_cannot_look_at_the_clock() {
-    // Nothing reads the pipe, so the work stands still in a write.
-    let mut child =
-        command(&["table", "nim", "--to", "10^6", "--format", "csv", "--timeout", "0.3"]).spawn().unwrap();
-    let _unread = child.stdout.take();
+    // Nothing writes to the pipe, so the work stands still in a read.
+    let mut child = command(&["verify", "/dev/stdin", "--timeout", "0.3"]).spawn().unwrap();
+    let _open = child.stdin.take();
     wait(child).assert_says(3, "the limit of 0.3 s");
+}
+
+#[test]
+fn time_spent_waiting_for_the_reader_does_not_count() {
+    let children = [
+        &["table", "nim", "--to", "50000", "--format", "bfile"][..],
+        &["batch", "nim", "n", "--for", "n in 0..50000"],
+        &["ask", "nim", "list n for n in 0..50000", "50000"],
+    ]
+    .map(|args| command(args).args(["--timeout", "2"]).spawn().unwrap());
+    std::thread::sleep(std::time::Duration::from_secs(3));
+    for child in children {
+        assert!(wait(child).printed().ends_with("50000\n"));
+    }
 }
 
 #[test]
@@ -35,6 +49,8 @@ fn memory_stays_within_a_fifth_over_the_limit() {
 fn a_closed_pipe_ends_the_run_quietly() {
     for args in [
         &["table", "nim", "--to", "10^7", "--format", "bfile"][..],
+        // To look at every value before the first is printed would take longer than the limit.
+        &["table", "kayles", "--to", "10^10", "--timeout", "30"],
         &["batch", "nim", "n", "--for", "n in 1.."],
     ] {
         let mut child = command(args).spawn().unwrap();
@@ -46,7 +62,7 @@ fn a_closed_pipe_ends_the_run_quietly() {
 
 #[cfg(unix)]
 #[test]
-fn ctrl_c_keeps_the_answers_so_far() {
+fn ctrl_c_keeps_the_answers_so_far_and_ends_the_process_by_its_signal() {
     let ask = ["ask", "nim", "7", ENDLESS, "--timeout", "none"];
     for args in [&ask[..], &["batch", "nim", "n", "--columns", "n"]] {
         let mut child = command(args).spawn().unwrap();
@@ -55,8 +71,6 @@ fn ctrl_c_keeps_the_answers_so_far() {
         let (mut output, mut line) = (BufReader::new(child.stdout.take().unwrap()), String::new());
         output.read_line(&mut line).unwrap();
         assert_eq!(line, "7\n");
-        let kill = format!("kill -INT {}", child.id());
-        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        wait(child).assert_says(130, "interrupted");
+        crate::process::interrupt(child, signal_hook::consts::SIGINT);
     }
 }

@@ -4,6 +4,8 @@ mod arguments;
 mod batch;
 mod batch_input;
 mod checkpoint;
+#[cfg(unix)]
+mod files;
 mod install;
 mod limits;
 mod plot_and_play;

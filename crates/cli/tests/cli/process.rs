@@ -58,6 +58,33 @@ pub fn run_on(args: &[&str], input: impl AsRef<[u8]>) -> Ended {
     })
 }
 
+/// Runs a script in which `pilewise` is the binary.
+#[cfg(unix)]
+pub fn shell(folder: &Path, script: &str) -> Ended {
+    let script = format!("pilewise() {{ \"$0\" \"$@\"; }}; {script}");
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &script, env!("CARGO_BIN_EXE_pilewise")]).current_dir(folder);
+    wait(shell.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap())
+}
+
+/// Sends the signal, and expects the child to say that it was interrupted and to die of it.
+#[cfg(unix)]
+#[track_caller]
+pub fn interrupt(child: Child, signal: i32) {
+    shell(Path::new("."), &format!("kill -{signal} {}", child.id())).printed();
+    let output = child.wait_with_output().unwrap();
+    assert_eq!(std::os::unix::process::ExitStatusExt::signal(&output.status), Some(signal), "{output:?}");
+    assert!(String::from_utf8_lossy(&output.stderr).contains("interrupted"), "{output:?}");
+}
+
+pub fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let mut names: Vec<String> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
 /// An empty folder of the test's own.
 pub fn scratch(name: &str) -> PathBuf {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);

@@ -1,47 +1,61 @@
-//! The file behind `table --checkpoint`. It is only ever replaced whole.
+//! The file behind `table --checkpoint`.
 
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read};
+use std::fs::File;
+use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use pilewise::{Checkpoint, Solver};
+use pilewise::Solver;
 
-use crate::context::Context;
+use crate::files::{Claims, Lock, Output};
 use crate::status::{Failure, Result};
+use crate::watch::Watch;
 
-/// Solves the heaps up to `last`, going on from the file if there is one.
-pub fn solve(solver: &mut Solver, last: u64, path: &Path, context: &Context) -> Result<()> {
-    let mut stored = match File::open(path) {
-        Ok(file) => Some(file),
-        Err(error) if error.kind() == ErrorKind::NotFound => None,
-        Err(error) => return Err(Failure::file("read", path, &error)),
-    };
-    // A link stays a link, and what it points to is replaced.
-    let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let mut written = Ok(());
-    let solved = solver.solve_heaps(last, stored.as_mut().map(|file| file as &mut dyn Read), |checkpoint| {
-        written = context.watch.save(|| replace(&target, &checkpoint));
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    });
-    written.map_err(|error| Failure::file("write", path, &error))?;
-    Ok(solved?)
+/// No other run can use the file for as long as this lives.
+pub struct CheckpointFile {
+    path: PathBuf,
+    output: Output,
+    _lock: Option<Lock>,
 }
 
-/// Writes beside the file and then renames, so that a kill at any moment leaves the old or the new.
-fn replace(path: &Path, checkpoint: &Checkpoint) -> io::Result<()> {
-    let mut partial = PathBuf::from(path);
-    // Always the same name, so that what a killed run left is used again.
-    partial.as_mut_os_string().push(".partial");
-    let file = File::options().write(true).create(true).truncate(false).open(&partial)?;
-    if let Err(fs::TryLockError::WouldBlock) = file.try_lock() {
-        return Err(io::Error::other("another run is writing to it"));
+impl CheckpointFile {
+    pub fn lock(path: &Path, mut claims: Claims) -> Result<Self> {
+        let output = claims.output("the checkpoint", path)?;
+        let Some((partial, lock)) = output.beside("partial").zip(output.beside("lock")) else {
+            let message = format!("`{}` can't hold a checkpoint", path.display());
+            return Err(Failure::input(message, "name a regular file"));
+        };
+        claims.output("the next checkpoint", &partial)?;
+        let lock = match Lock::take(&lock) {
+            Ok(None) => {
+                let message = format!("another run is using the checkpoint `{}`", path.display());
+                return Err(Failure::input(message, "wait for it or stop it, or work on a copy of the file"));
+            }
+            Ok(held) => held,
+            // Nothing can be saved in such a folder either, but what it has may be enough.
+            Err(error)
+                if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::ReadOnlyFilesystem) =>
+            {
+                None
+            }
+            Err(error) => return Err(Failure::file("write", &lock, &error)),
+        };
+        Ok(Self { path: path.into(), output: output.by_way_of(partial), _lock: lock })
     }
-    let write = || {
-        file.set_len(0)?;
-        checkpoint.write_to(&file)?;
-        file.sync_all()?;
-        fs::rename(&partial, path)
-    };
-    write().inspect_err(|_| drop(fs::remove_file(&partial)))
+
+    /// Solves the heaps up to `last`, going on from the file if there is one.
+    pub fn solve(&self, solver: &mut Solver, last: u64, watch: &Watch) -> Result<()> {
+        let stored = match File::open(&self.path) {
+            Ok(file) => Some(file),
+            Err(error) if error.kind() == ErrorKind::NotFound => None,
+            Err(error) => return Err(Failure::file("read", &self.path, &error)),
+        };
+        let mut written = Ok(());
+        let solved = solver.solve_heaps(last, stored, |checkpoint| {
+            written = self.output.write_with(watch, |out| checkpoint.write_to(out));
+            if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        written?;
+        Ok(solved?)
+    }
 }

@@ -8,11 +8,16 @@ use std::path::PathBuf;
 
 use pilewise::{Solver, Table};
 
+use self::checkpoint::CheckpointFile;
 use self::sheet::{Format, Sheet};
 use crate::context::Context;
 use crate::flags::{GameArgs, QuantityName, SolverArgs};
 use crate::status::{Result, Status};
 use crate::{console, flags};
+
+/// The text form looks at this many values before it prints, to align its columns. Going over
+/// solved positions twice is cheaper than keeping them.
+const VALUES_LOOKED_AHEAD: usize = 1 << 22;
 
 /// Print the values from 0 to N: a sequence for one pile, a grid for two
 #[derive(clap::Args)]
@@ -59,8 +64,10 @@ impl Args {
         if format == Format::Bfile {
             table = table.by_antidiagonals();
         }
-        if let Some(path) = &self.checkpoint {
-            checkpoint::solve(solver, corner.iter().copied().max().unwrap_or(0), path, context)?;
+        let lock = |path| CheckpointFile::lock(path, self.game.claims()?);
+        let checkpoint = self.checkpoint.as_deref().map(lock).transpose()?;
+        if let Some(checkpoint) = &checkpoint {
+            checkpoint.solve(solver, corner.iter().copied().max().unwrap_or(0), &context.watch)?;
         }
         print(solver, &table, format, piles)?;
         Ok(Status::Answered)
@@ -70,10 +77,11 @@ impl Args {
 fn print(solver: &mut Solver, table: &Table, format: Format, piles: Option<Vec<String>>) -> Result<()> {
     let mut sheet = Sheet::new(format, piles, console::out());
     if format == Format::Text {
-        // The columns are aligned, and going over solved positions twice is cheaper than keeping them.
+        let mut seen = 0;
         solver.table(table, |run| {
             sheet.make_room(run);
-            ControlFlow::Continue(())
+            seen += run.values().len();
+            if seen < VALUES_LOOKED_AHEAD { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
     }
     let mut written = Ok(());

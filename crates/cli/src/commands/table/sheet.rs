@@ -23,7 +23,9 @@ pub struct Sheet<W> {
     /// `None` for a row of piles.
     piles: Option<Vec<String>>,
     out: W,
-    /// Of the widest value, in the text form.
+    /// Of the widest value so far, in the text form.
+    widest: usize,
+    /// Of the columns of the present line.
     width: usize,
     is_grid: bool,
     written: u64,
@@ -33,19 +35,22 @@ pub struct Sheet<W> {
 
 impl<W: Write> Sheet<W> {
     pub fn new(format: Format, piles: Option<Vec<String>>, out: W) -> Self {
-        Self { format, piles, out, width: 1, is_grid: false, written: 0, text: Vec::new() }
+        Self { format, piles, out, widest: 1, width: 1, is_grid: false, written: 0, text: Vec::new() }
     }
 
-    /// Widens the columns of the text form for these values.
+    /// Widens the columns of the text form for these values, from the next line on.
     pub fn make_room(&mut self, run: Run) {
         let values = run.values().iter().copied();
         let least_number = values.clone().filter(|value| *value != Run::NONE).min();
         for value in [values.clone().min(), least_number, values.max()].into_iter().flatten() {
-            self.width = self.width.max(self.spelt(run.quantity(), value, &mut itoa::Buffer::new()).len());
+            self.widest = self.widest.max(self.spelt(run.quantity(), value, &mut itoa::Buffer::new()).len());
         }
     }
 
     pub fn write(&mut self, run: Run) -> Result<()> {
+        if self.format == Format::Text {
+            self.make_room(run);
+        }
         if self.written == 0 {
             self.is_grid = run.corner().len() == 2;
             self.heading(run)?;
@@ -73,6 +78,7 @@ impl<W: Write> Sheet<W> {
                 (Format::Text, is_grid) => {
                     let column = if is_grid { place } else { place % VALUES_A_LINE };
                     if column == 0 {
+                        self.width = self.widest;
                         self.number(if is_grid { run.row() } else { place }, label_width);
                         self.text.push(b':');
                     }
@@ -114,11 +120,11 @@ impl<W: Write> Sheet<W> {
         let out = &mut self.out;
         match (self.format, corner) {
             (Format::Text, &[rows, columns]) => {
-                self.width = self.width.max(digits(columns));
+                self.widest = self.widest.max(digits(columns));
                 let (down, across) = (&piles[0], &piles[1]);
                 writeln!(out, "{quantity}({down}, {across}), {down} down and {across} across")?;
                 write!(out, "{}", " ".repeat(digits(rows) + 1))?;
-                (0..=columns).try_for_each(|column| write!(out, " {column:0$}", self.width))?;
+                (0..=columns).try_for_each(|column| write!(out, " {column:0$}", self.widest))?;
                 writeln!(out)
             }
             (Format::Text, _) => writeln!(out, "{quantity}({})", piles[0]),
