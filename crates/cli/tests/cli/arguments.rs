@@ -58,10 +58,11 @@ fn bad_flags_are_refused_with_the_way_to_write_them() {
 #[test]
 fn piles_may_be_typed_in_several_ways() {
     let plain = run(&["solve", "wythoff", "100", "8"]).printed();
-    for piles in [&["10^2", "8"][..], &["100,", "8"], &["(1e2, 8)"]] {
+    for piles in [&["10^2", "8"][..], &["100,", "8"], &["(1e2, 8)"], &["100, 8"], &["10^2,8"]] {
         assert_eq!(run(&[&["solve", "wythoff"], piles].concat()).printed(), plain);
     }
     run(&["solve", "wythoff", "-1", "8"]).assert_says(2, "-1");
+    run(&["solve", "nim", "1,500"]).assert_says(2, "1500");
     run(&["solve", "nim", "1,000"]).assert_says(2, "1000");
 }
 
