@@ -25,6 +25,7 @@ pub struct Error(Box<Details>);
 #[derive(Clone, Debug)]
 struct Details {
     kind: ErrorKind,
+    is_out_of_memory: bool,
     diagnostic: Diagnostic,
     rendered: String,
 }
@@ -70,6 +71,10 @@ impl Error {
         self.place(Origin::Question)
     }
 
+    pub(crate) fn is_out_of_memory(&self) -> bool {
+        self.0.is_out_of_memory
+    }
+
     fn place(&self, origin: Origin) -> Option<Range<usize>> {
         let span = self.0.diagnostic.span.filter(|span| span.origin == origin)?;
         Some(span.start as usize..span.end as usize)
@@ -77,7 +82,7 @@ impl Error {
 
     pub(crate) fn input(diagnostic: Diagnostic, sources: Sources) -> Self {
         let rendered = sources.render(Level::Error, &diagnostic);
-        Self(Box::new(Details { kind: ErrorKind::Input, diagnostic, rendered }))
+        Self(Box::new(Details { kind: ErrorKind::Input, is_out_of_memory: false, diagnostic, rendered }))
     }
 
     /// `notes` say what was tried.
@@ -88,6 +93,7 @@ impl Error {
         mut notes: Vec<String>,
     ) -> Self {
         let limits = budget.limits();
+        let is_out_of_memory = fault == Stop::Memory.into();
         let (kind, diagnostic) = match fault {
             Fault::Input(diagnostic) => return Self::input(*diagnostic, sources),
             Fault::Unknown(reason) => (ErrorKind::Limit, Diagnostic::new(format!("not known: {reason}"))),
@@ -120,7 +126,7 @@ impl Error {
         let mut rendered = format!("error: {}", diagnostic.message);
         rendered.extend(notes.iter().map(|note| format!("\n  = note: {note}")));
         rendered.extend(diagnostic.help.iter().map(|help| format!("\n  = help: {help}")));
-        Self(Box::new(Details { kind, diagnostic, rendered }))
+        Self(Box::new(Details { kind, is_out_of_memory, diagnostic, rendered }))
     }
 }
 

@@ -6,4 +6,5 @@ pub mod output;
 pub mod pipeline;
 mod queue;
 pub mod rows;
+mod solvers;
 mod workers;

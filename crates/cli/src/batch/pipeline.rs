@@ -5,6 +5,7 @@ use std::io::Write;
 use std::ops::ControlFlow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
+use std::time::Duration;
 
 use pilewise::batch::Batch;
 
@@ -13,11 +14,12 @@ use super::output::{Printer, Tally, placed};
 use super::queue::Next;
 use super::rows::Row;
 use super::workers::Workers;
-use crate::console;
 use crate::status::{Failure, Result, Status};
 use crate::watch::{self, Watch};
+use crate::{clock, console};
 
 const BLOCK_BYTES: usize = 256 << 10;
+const BETWEEN_LOOKS_FOR_STUCK_ROWS: Duration = Duration::from_millis(50);
 
 /// Answers the rows that `pour` makes. `may_wait` says that it reads an input, which takes as
 /// long as it takes.
@@ -28,6 +30,7 @@ pub fn run(
     may_wait: bool,
     pour: impl FnOnce(&mut dyn Sink) -> Result<()> + Send + 'static,
 ) -> Result {
+    clock::never_stop();
     batch.warnings().iter().for_each(console::tell);
     let workers: &'static Workers = Box::leak(Box::new(Workers::new(batch, printer, watch.clone())));
     spawn(workers, move || {
@@ -37,23 +40,41 @@ pub fn run(
         feeder.flush(None);
         workers.queue.end_input(ending);
     })?;
-    (0..workers.count()).try_for_each(|worker| spawn(workers, move || workers.work(worker)))?;
+    (0..workers.count).try_for_each(|worker| start_worker(workers, worker))?;
+    spawn(workers, move || replace_stuck_workers(workers))?;
 
     let mut tally = Tally::default();
     let ending = print(workers, may_wait, &mut tally);
     workers.queue.close(Ok(()));
-    if tally.bad + tally.limited > 0 {
-        let Tally { rows, bad, limited, .. } = tally;
-        console::tell(format_args!(
-            "note: no answer for {} of {rows} rows: {bad} bad, {limited} at a limit",
-            bad + limited
-        ));
+    if let Tally { rows, bad, limited, .. } = tally
+        && bad + limited > 0
+    {
+        let note =
+            format!("note: no answer for {} of {rows} rows: {bad} bad, {limited} at a limit", bad + limited);
+        watch.wait(|| console::tell(note));
     }
     ending?;
     if tally.rows == 0 {
         console::tell("warning: there are no rows");
     }
     Ok(tally.status())
+}
+
+fn start_worker(workers: &'static Workers, worker: usize) -> Result<()> {
+    spawn(workers, move || workers.work(worker))
+}
+
+/// Takes the place of the watchdog, which would end the whole batch.
+fn replace_stuck_workers(workers: &'static Workers) {
+    let Some((patience, error)) = workers.watch.patience() else { return };
+    loop {
+        std::thread::sleep(BETWEEN_LOOKS_FOR_STUCK_ROWS);
+        while let Some(worker) = workers.give_up_stuck_row(patience, &error) {
+            if let Err(failure) = start_worker(workers, worker) {
+                return workers.queue.close(Err(failure));
+            }
+        }
+    }
 }
 
 /// The thread is not joined: it may be waiting for input, or in a row that nobody needs any more.
@@ -68,18 +89,15 @@ fn spawn(workers: &'static Workers, job: impl FnOnce() + Send + 'static) -> Resu
 fn print(workers: &Workers, may_wait: bool, tally: &mut Tally) -> Result<()> {
     let Workers { queue, printer, watch, .. } = workers;
     let (mut out, mut warned) = (console::out(), HashSet::new());
-    out.write_all(printer.header().as_bytes())?;
-    out.flush()?;
+    watch.wait(|| out.write_all(printer.header().as_bytes()).and_then(|()| out.flush()))?;
     loop {
         if may_wait {
             watch.wait(|| queue.wait_for_input());
         } else {
             queue.wait_for_input();
         }
-        // The earliest open row starts about now at the latest, and has the full time.
-        watch.restart();
         watch.count("rows answered", tally.rows, queue.total());
-        let piece = match queue.next() {
+        let piece = match watch.delegate(|| queue.next()) {
             Next::Piece(piece) => piece,
             Next::End(ending) => return ending,
         };

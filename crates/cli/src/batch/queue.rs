@@ -25,15 +25,16 @@ impl Stretch {
         &self.block[self.range.clone()]
     }
 
-    /// Keeps the first `count` rows, and returns the others, if any.
-    fn cut(&mut self, count: usize) -> Option<Self> {
-        let range = self.range.start + count..self.range.end;
-        self.range.end = self.range.end.min(range.start);
-        (!range.is_empty()).then(|| Self {
-            first: self.first + count as u64,
+    /// The first `count` rows, or as many as there are, and the others.
+    pub fn split(&self, count: usize) -> (Self, Self) {
+        let Range { start, end } = self.range;
+        let middle = end.min(start + count);
+        let part = |range: Range<usize>| Self {
+            first: self.first + (range.start - start) as u64,
             block: self.block.clone(),
             range,
-        })
+        };
+        (part(start..middle), part(middle..end))
     }
 }
 
@@ -107,20 +108,27 @@ impl Queue {
         if state.is_closed {
             return None;
         }
-        let (_, mut stretch) = state.waiting.pop_first()?;
-        state.waiting.extend(stretch.cut(most).map(|rest| (rest.first, rest)));
+        let (stretch, rest) = state.waiting.pop_first()?.1.split(most);
+        if !rest.range.is_empty() {
+            state.waiting.insert(rest.first, rest);
+        }
         let claimed = stretch.first + stretch.range.len() as u64;
         state.block_bytes.retain(|end, _| *end > claimed);
         Some(stretch)
     }
 
-    /// `piece` covers the first `count` rows of the stretch. The others go back to wait.
-    pub fn finish(&self, mut stretch: Stretch, count: usize, piece: Piece) {
-        let mut state = self.when(|_| true);
-        state.waiting.extend(stretch.cut(count).map(|rest| (rest.first, rest)));
-        if count > 0 {
+    pub fn finish(&self, stretch: Stretch, piece: Piece) {
+        if !stretch.range.is_empty() {
+            let mut state = self.when(|_| true);
             state.answered_bytes += bytes(&piece);
-            state.answered.insert(stretch.first, (count, piece));
+            state.answered.insert(stretch.first, (stretch.range.len(), piece));
+        }
+    }
+
+    /// For rows that were claimed but not answered.
+    pub fn put_back(&self, stretch: Stretch) {
+        if !stretch.range.is_empty() {
+            self.when(|_| true).waiting.insert(stretch.first, stretch);
         }
     }
 

@@ -1,17 +1,19 @@
 //! The threads that answer rows, each with a solver of its own and all within one memory limit.
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, RwLock};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use pilewise::batch::{Batch, Value};
-use pilewise::{Answer, Error, ErrorKind, Host};
+use pilewise::batch::Batch;
+use pilewise::{Error, ErrorKind, Host};
 
 use super::output::{Piece, Printer};
-use super::queue::Queue;
-use super::rows::{Content, Row};
+use super::queue::{Queue, Stretch};
+use super::rows::Content;
+use super::solvers::{Memory, Solvers, Turn};
 use crate::status::Failure;
-use crate::watch::{Watch, locked};
+use crate::watch::Watch;
 
 /// A worker hands in what it has after this long, so that answers appear as they are found.
 const TURN: Duration = Duration::from_millis(5);
@@ -23,95 +25,130 @@ pub struct Workers {
     pub queue: Queue,
     pub printer: Printer,
     pub watch: Arc<Watch>,
-    solvers: Vec<Mutex<Batch>>,
+    pub count: usize,
+    solvers: Solvers,
     is_one_game: bool,
-    /// Held for writing by a row that needs all the memory.
-    alone: RwLock<()>,
+}
+
+/// Why a turn ended.
+enum Ending {
+    HandedIn,
+    /// The next row needs more memory than the others leave it.
+    Crowded,
+    /// The worker is of no more help.
+    Retired,
+    Interrupted,
 }
 
 impl Workers {
     pub fn new(batch: Batch, printer: Printer, watch: Arc<Watch>) -> Self {
-        let is_one_game = !batch.sets_params();
-        let mut solvers: Vec<Batch> = (0..batch.threads()).map(|_| batch.fork()).collect();
+        let (is_one_game, count) = (!batch.sets_params(), batch.threads());
+        let mut solvers: Vec<Batch> = (0..count).map(|_| batch.fork()).collect();
         if is_one_game {
             // This one keeps all the threads, for a table that every row reads.
             solvers[0] = batch;
         }
-        let solvers = solvers.into_iter().map(Mutex::new).collect();
-        Self { queue: Queue::default(), printer, watch, solvers, is_one_game, alone: RwLock::new(()) }
-    }
-
-    pub fn count(&self) -> usize {
-        self.solvers.len()
+        Self { queue: Queue::default(), printer, watch, count, solvers: Solvers::new(solvers), is_one_game }
     }
 
     /// Answers rows until there are no more, or until it is of no more help.
     pub fn work(&self, worker: usize) {
-        let is_spare = self.is_one_game && worker > 0;
         // Rows may be slow, so it starts with one, and takes more only while they prove quick.
         let mut most = 1;
-        while let Some(stretch) = self.queue.claim(most, u64::from(is_spare)) {
-            let mut piece = Piece::default();
-            if is_spare && locked(&self.solvers[worker]).bytes_held() > MOST_BYTES_COPIED {
-                self.queue.finish(stretch, 0, piece);
-                return locked(&self.solvers[worker]).forget();
-            }
+        while let Some(stretch) = self.queue.claim(most, u64::from(self.is_spare(worker))) {
             let began = Instant::now();
-            let (count, was_interrupted) = self.turn(worker, stretch.rows(), began, &mut piece);
+            let ControlFlow::Continue(count) = self.take_turn(worker, stretch, Memory::Shared) else {
+                return;
+            };
             most = if began.elapsed() < TURN / 2 { 2 * most } else { count }.clamp(1, MOST_ROWS_A_TURN);
-            self.queue.finish(stretch, count, piece);
-            if was_interrupted || self.watch.interrupted() {
-                return self.queue.close(Err(Failure::interrupted()));
-            }
         }
     }
 
-    /// Returns how many rows it got through, and whether it was interrupted.
-    fn turn(&self, worker: usize, rows: &[Row], began: Instant, piece: &mut Piece) -> (usize, bool) {
-        let beside_others = self.alone.read();
-        let mut solver = locked(&self.solvers[worker]);
-        for (done, row) in rows.iter().enumerate() {
-            if done > 0 && began.elapsed() > TURN {
-                return (done, false);
+    /// Gives `error` as the answer to a row that has not looked at the clock for too long, if there
+    /// is one. Returns its worker, which needs a new thread.
+    pub fn give_up_stuck_row(&self, patience: Duration, error: &Error) -> Option<usize> {
+        let turn = self.solvers.write_off(patience)?;
+        let (before, rest) = turn.stretch.split(turn.row.load(Relaxed));
+        let (stuck, after) = rest.split(1);
+        let mut piece = Piece::default();
+        match &stuck.rows()[0].content {
+            Content::Values(_) => {
+                self.printer.error(&stuck.rows()[0], error, &mut piece);
+                self.queue.finish(stuck, piece);
             }
+            // The process itself was stopped.
+            Content::Bad(_) | Content::Skipped(_) => self.queue.put_back(stuck),
+        }
+        self.queue.put_back(before);
+        self.queue.put_back(after);
+        Some(turn.worker)
+    }
+
+    fn is_spare(&self, worker: usize) -> bool {
+        self.is_one_game && worker > 0
+    }
+
+    /// Says how many rows it got through, unless the thread should end.
+    fn take_turn(&self, worker: usize, stretch: Stretch, memory: Memory) -> ControlFlow<(), usize> {
+        let (turn, mut solver) = self.solvers.lend(worker, stretch, memory);
+        let mut piece = Piece::default();
+        let (count, ending) = self.answer(&turn, &mut solver, &mut piece);
+        if !self.solvers.take_back(&turn, solver) {
+            return ControlFlow::Break(());
+        }
+        let (answered, rest) = turn.stretch.split(count);
+        self.queue.finish(answered, piece);
+        match if self.watch.interrupted() { Ending::Interrupted } else { ending } {
+            Ending::HandedIn => self.queue.put_back(rest),
+            Ending::Crowded => {
+                let (large, rest) = rest.split(1);
+                self.queue.put_back(rest);
+                self.take_turn(worker, large, Memory::Whole)?;
+            }
+            Ending::Retired => {
+                self.queue.put_back(rest);
+                return ControlFlow::Break(());
+            }
+            Ending::Interrupted => {
+                self.queue.close(Err(Failure::interrupted()));
+                return ControlFlow::Break(());
+            }
+        }
+        ControlFlow::Continue(count)
+    }
+
+    /// Returns how many rows `piece` covers.
+    fn answer(&self, turn: &Turn, solver: &mut Batch, piece: &mut Piece) -> (usize, Ending) {
+        let is_shared = turn.memory == Memory::Shared;
+        if is_shared && self.is_spare(turn.worker) && solver.bytes_held() > MOST_BYTES_COPIED {
+            solver.forget();
+            return (0, Ending::Retired);
+        }
+        for (done, row) in turn.stretch.rows().iter().enumerate() {
+            if done > 0 && turn.began.elapsed() > TURN {
+                return (done, Ending::HandedIn);
+            }
+            turn.row.store(done, Relaxed);
             match &row.content {
                 Content::Skipped(what) => self.printer.skipped(row, what, piece),
                 Content::Bad(problem) => self.printer.bad(row, problem, piece),
                 Content::Values(values) => match solver.answer(values) {
-                    Err(error) if solver.is_out_of_memory(&error) => {
-                        drop((solver, beside_others));
-                        let was_interrupted = self.print(row, self.answer_alone(values), piece).is_break();
-                        return (done + usize::from(!was_interrupted), was_interrupted);
+                    Ok(answer) => self.printer.answer(row, &answer, piece),
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {
+                        return (done, Ending::Interrupted);
                     }
-                    result => {
-                        if self.print(row, result, piece).is_break() {
-                            return (done, true);
+                    Err(error) if is_shared && Batch::is_out_of_memory(&error) => {
+                        return (done, Ending::Crowded);
+                    }
+                    Err(error) => {
+                        if !is_shared {
+                            solver.forget();
                         }
+                        self.printer.error(row, &error, piece);
                     }
                 },
             }
         }
-        (rows.len(), false)
-    }
-
-    /// With the tables of all other rows dropped, so that what fits does not depend on the threads.
-    fn answer_alone(&self, values: &[Value]) -> Result<Answer, Error> {
-        self.watch.restart();
-        let _alone = self.alone.write();
-        self.watch.restart();
-        self.solvers.iter().for_each(|solver| locked(solver).forget());
-        let mut solver = locked(&self.solvers[0]);
-        let result = solver.answer(values).inspect_err(|_| solver.forget());
-        self.watch.restart();
-        result
-    }
-
-    fn print(&self, row: &Row, result: Result<Answer, Error>, piece: &mut Piece) -> ControlFlow<()> {
-        match result {
-            Ok(answer) => self.printer.answer(row, &answer, piece),
-            Err(error) if error.kind() == ErrorKind::Interrupted => return ControlFlow::Break(()),
-            Err(error) => self.printer.error(row, &error, piece),
-        }
-        ControlFlow::Continue(())
+        (turn.stretch.rows().len(), Ending::HandedIn)
     }
 }

@@ -14,6 +14,7 @@ use crate::batch::pipeline;
 use crate::batch::rows::{Content, Row};
 use crate::console;
 use crate::context::Context;
+use crate::files::Claims;
 use crate::flags::{GameArgs, SolverArgs};
 use crate::status::{Failure, Result};
 
@@ -70,6 +71,8 @@ impl Args {
     fn read(&self, game: Game, options: Options, format: Format, context: &Context) -> Result {
         let (path, source, size): (&Path, Box<dyn Read + Send>, _) = match self.file.as_deref() {
             Some(path) if path != Path::new("-") => {
+                // Answers that are added to the file would be read as rows, without end.
+                Claims::reading("the file of rows", path)?;
                 let file = context
                     .watch
                     .rest(|| File::open(path))
@@ -82,9 +85,9 @@ impl Args {
         let rows = context
             .watch
             .rest(|| Reader::new(path.into(), source).start(&game, &self.question, &self.shape))?;
-        rows.warning(&game).iter().for_each(console::tell);
         let inputs = rows.inputs();
         let batch = Batch::new(game, options, &self.question, &inputs)?;
+        batch.params_at_default().iter().for_each(|param| console::tell(rows.remark_on_default(param)));
         pipeline::run(batch, Printer { format, inputs }, &context.watch, true, move |sink| {
             rows.pour(size, sink)
         })

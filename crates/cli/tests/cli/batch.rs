@@ -42,6 +42,45 @@ fn a_row_at_a_limit_is_marked_and_the_rest_go_on() {
 }
 
 #[test]
+fn a_row_that_cannot_look_at_the_clock_does_not_end_the_batch() {
+    // One such `gcd` takes seconds.
+    let question = "(if n > 0 then n else (smallest k in 1.. where gcd(3^200000 + k, 7^118000) == 0))";
+    for threads in ["1", "3"] {
+        let args = ["batch", "nim", question, "--columns", "n", "--timeout", "0.3", "--threads", threads];
+        let ended = run_on(&args, "1\n2\n3\n4\n0\n6\n7\n8\n");
+        assert_eq!(ended.out, "1\n2\n3\n4\nlimit\n6\n7\n8\n");
+        ended.assert_says(3, "line 5: not known: this needs more time");
+    }
+}
+
+#[test]
+fn a_column_can_name_the_starter() {
+    let game = "players Ann, Ben; Ann: take 1; Ben: take 2";
+    let ended = run_on(&["batch", game, "win(n)"], "Starter,n\nAnn,1\nben,1\nCy,1\nAnn,1\n");
+    assert_eq!(ended.out, "true\nfalse\nerror\ntrue\n");
+    ended.assert_says(2, "line 4: the game has no player `Cy`");
+    let named = run_on(&["batch", game, "win(1)", "--columns", "starter", "--format", "csv"], "Ben\nAnn\n");
+    assert_eq!(named.printed(), "starter,answer,basis\nBen,false,computed\nAnn,true,computed\n");
+    // Where it makes no difference, the column may hold anything.
+    assert_eq!(run_on(&["batch", "nim", "win(n)"], "starter,n\nCy,1\n").printed(), "true\n");
+}
+
+#[test]
+fn a_param_that_nothing_sets_is_pointed_out() {
+    let batch = |more: &[&str], input| run_on(&[&["batch", "param k = 2; take 1..k"], more].concat(), input);
+    batch(&["grundy(n)"], "n\n4\n").assert_says(0, "the param `k` keeps its default");
+    batch(&["n + k", "--columns", "n"], "4\n").assert_says(0, "the param `k` keeps its default");
+    for ended in [
+        batch(&["grundy(n)"], "n,k\n4,4\n"),
+        batch(&["grundy(n)", "--set", "k=4"], "n\n4\n"),
+        batch(&["grundy(n, k = n)"], "n\n4\n"),
+        batch(&["n"], "n\n4\n"),
+    ] {
+        assert_eq!((&*ended.out, &*ended.err), ("4\n", ""));
+    }
+}
+
+#[test]
 fn a_wrong_count_is_reported_after_every_row_is_answered() {
     let counted = |input| run_on(&["batch", "nim", "grundy(n)", "--columns", "n", "--counted"], input);
     assert_eq!(counted("2\n5\n6\n").printed(), "5\n6\n");

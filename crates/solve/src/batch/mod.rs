@@ -4,10 +4,11 @@ mod choices;
 mod columns;
 
 pub use choices::Choices;
-pub use columns::{Heading, bind_columns, unset_params};
-use pilewise_rules::ExprKind;
+pub use columns::{Heading, bind_columns, missing_column, unset_params};
 pub use pilewise_rules::{Diagnostic, Input, Int, MAX_DIGITS, Type, Value, closest, same_name};
+use pilewise_rules::{Expr, ExprKind, Var};
 
+use self::columns::names_starter;
 use crate::solver::Prepared;
 pub use crate::typed::read_value;
 use crate::{Answer, Error, Game, Options, Solver};
@@ -16,12 +17,19 @@ use crate::{Answer, Error, Game, Options, Solver};
 pub struct Batch {
     solver: Solver,
     prepared: Prepared,
+    /// The input that names the player who starts.
+    starter: Option<usize>,
 }
 
 impl Batch {
     pub fn new(game: Game, options: Options, question: &str, inputs: &[Input]) -> Result<Self, Error> {
         let solver = Solver::new(game, options);
-        let batch = Self { prepared: solver.question(question, inputs)?, solver };
+        let prepared = solver.question(question, inputs)?;
+        let used = prepared.question.expr.free_vars();
+        let starter = (0..inputs.len()).find(|slot| {
+            names_starter(&solver.game, &inputs[*slot].name) && !used.contains(&Var::Slot(*slot))
+        });
+        let batch = Self { solver, prepared, starter };
         if !batch.sets_params() {
             batch.solver.game.check()?;
         }
@@ -30,6 +38,13 @@ impl Batch {
 
     /// `row` has one value for each input.
     pub fn answer(&mut self, row: &[Value]) -> Result<Answer, Error> {
+        if let Some(slot) = self.starter {
+            let starter = self.solver.game.clone().starter(&row[slot].to_string())?.starter;
+            self.solver.run(|session, _| {
+                session.starter = starter;
+                Ok(())
+            })?;
+        }
         self.solver.answer(&self.prepared, row)
     }
 
@@ -39,7 +54,7 @@ impl Batch {
 
     /// A batch for another thread. It has solved nothing, and shares this one's memory limit.
     pub fn fork(&self) -> Self {
-        Self { solver: self.solver.fork(), prepared: self.prepared.clone() }
+        Self { solver: self.solver.fork(), prepared: self.prepared.clone(), starter: self.starter }
     }
 
     /// Drops all that was solved.
@@ -57,12 +72,27 @@ impl Batch {
         expr.any(&mut |part| matches!(&part.kind, ExprKind::Query(query) if !query.settings.is_empty()))
     }
 
+    /// The params whose defaults the answers rest on, as neither the game, a row nor the question sets them.
+    pub fn params_at_default(&self) -> Vec<&str> {
+        let game = &self.solver.game;
+        let takes_default = |part: &Expr, param: Option<usize>| match &part.kind {
+            ExprKind::Query(query) => query.settings.iter().all(|(set, _)| Some(*set) != param),
+            _ => part.as_var() == param.map(Var::Param),
+        };
+        let mut params = unset_params(game);
+        params.retain(|name| {
+            let param = game.rules.param_named(name);
+            self.prepared.question.expr.any(&mut |part| takes_default(part, param))
+        });
+        params
+    }
+
     /// The bytes in the tables of this batch and of all its forks.
     pub fn bytes_held(&mut self) -> u64 {
         self.solver.run(|_, budget| Ok(budget.limits().bytes - budget.bytes_left())).unwrap_or(0)
     }
 
-    pub fn is_out_of_memory(&self, error: &Error) -> bool {
-        error.message() == self.solver.options.out_of_memory().message()
+    pub fn is_out_of_memory(error: &Error) -> bool {
+        error.is_out_of_memory()
     }
 }

@@ -1,8 +1,15 @@
 //! Splits a row into cells.
 
+use std::cell::RefCell;
+
+use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use smallvec::SmallVec;
 
 pub type Cells<'a> = SmallVec<[&'a str; 8]>;
+
+pub const MARKS: [char; 4] = ['\t', ';', '|', ','];
+pub const OPENERS: [char; 3] = ['{', '[', '('];
+pub const CLOSERS: [char; 3] = ['}', ']', ')'];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Separator {
@@ -13,6 +20,34 @@ pub enum Separator {
     WideBlanks,
 }
 
+/// What a separator does between brackets.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Brackets {
+    /// It ends a cell, as it does anywhere outside quotes.
+    Split,
+    /// It is part of the cell, as in `{1, 4}`.
+    Joined,
+}
+
+impl Brackets {
+    /// The length of the bracketed text that starts `text` and is joined, or 0.
+    fn length(&mut self, text: &str) -> usize {
+        if *self == Self::Split || !text.starts_with(OPENERS) {
+            return 0;
+        }
+        let mut depth = 0;
+        let end = text.find(|letter| {
+            depth += i32::from(OPENERS.contains(&letter)) - i32::from(CLOSERS.contains(&letter));
+            depth == 0
+        });
+        if end.is_none() {
+            // To look again for each later bracket would take quadratic time.
+            *self = Self::Split;
+        }
+        end.map_or(0, |end| end + 1)
+    }
+}
+
 impl Separator {
     /// The one that the row has outside its quotes and brackets. Commas and spaces also stand inside
     /// numbers, so they count only where there is no other.
@@ -21,12 +56,18 @@ impl Separator {
             return Self::Blanks;
         }
         let (mut rest, mut seen) = (row.trim_end(), [false; MARKS.len()]);
-        let mut at_start = true;
+        let (mut at_start, mut brackets) = (true, Brackets::Joined);
         while let Some(letter) = rest.chars().next() {
             let mark = MARKS.iter().position(|mark| *mark == letter);
             mark.into_iter().for_each(|mark| seen[mark] = true);
-            rest = &rest[at_start.then(|| enclosed(rest)).flatten().unwrap_or(letter.len_utf8())..];
-            at_start = mark.is_some() || letter == ' ';
+            let enclosed = match letter {
+                _ if !at_start => 0,
+                '"' => rest[1..].find('"').map_or(0, |inner| inner + 2),
+                _ => brackets.length(rest),
+            };
+            rest = &rest[enclosed.max(letter.len_utf8())..];
+            // A doubled quote goes on with the quoted text.
+            at_start = mark.is_some() || letter == ' ' || enclosed > 0;
         }
         seen.iter().position(|seen| *seen).map_or(Self::Blanks, |mark| Self::Mark(MARKS[mark]))
     }
@@ -40,64 +81,63 @@ impl Separator {
     }
 
     /// The cells without their quotes and padding. Empty ones at the end are left out.
-    pub fn split(self, row: &str) -> Cells<'_> {
+    pub fn split(self, row: &str, brackets: Brackets) -> Cells<'_> {
+        let mut cells = self.split_to_the_end(row, brackets);
+        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        cells
+    }
+
+    /// As [`Self::split`], with the empty cells at the end.
+    pub fn split_to_the_end(self, row: &str, mut brackets: Brackets) -> Cells<'_> {
         let is_mark = matches!(self, Self::Mark(_));
         let is_padding = |letter: char| letter.is_whitespace() && !(is_mark && self.ends_cell(letter));
         let (mut cells, mut rest) = (Cells::new(), row);
         loop {
             rest = rest.trim_start_matches(is_padding);
-            let skip = enclosed(rest).unwrap_or(0);
-            let end = rest[skip..].find(|letter| self.ends_cell(letter)).map_or(rest.len(), |end| skip + end);
+            let end = if rest.starts_with('"') {
+                self.end_of_quoted_cell(rest)
+            } else {
+                let joined = brackets.length(rest);
+                rest[joined..].find(|letter| self.ends_cell(letter)).map_or(rest.len(), |end| joined + end)
+            };
             let cell = rest[..end].trim_end();
-            let is_quoted = cell.len() == skip && cell.starts_with('"');
-            cells.push(if is_quoted { cell[1..skip - 1].trim() } else { cell });
-            let Some(separator) = rest[end..].chars().next() else { break };
+            let unquoted = cell.strip_prefix('"').and_then(|cell| cell.strip_suffix('"'));
+            cells.push(unquoted.map_or(cell, str::trim));
+            let Some(separator) = rest[end..].chars().next() else { return cells };
             rest = &rest[end + separator.len_utf8()..];
         }
-        cells.truncate(cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
-        cells
     }
-}
 
-const MARKS: [char; 4] = ['\t', ';', '|', ','];
-/// A bracket that closes further on than this encloses nothing, which keeps splitting linear.
-const LONGEST_BRACKET: usize = 1 << 12;
-
-/// The length of the quoted or bracketed text that starts `text`, if it closes.
-fn enclosed(text: &str) -> Option<usize> {
-    let bytes = text.as_bytes();
-    match bytes.first()? {
-        b'"' => {
-            let mut end = 1;
-            loop {
-                end += memchr::memchr(b'"', &bytes[end..])? + 1;
-                if bytes.get(end) != Some(&b'"') {
-                    return Some(end);
+    /// The CSV parser gets one cell at a time, since it allows no padding before a quote. What it
+    /// makes of the cell is not used: it would read `"12"3` as 123.
+    fn end_of_quoted_cell(self, text: &str) -> usize {
+        thread_local! {
+            // A parser takes far longer to build than a row to read.
+            static PARSER: RefCell<Option<(Separator, csv_core::Reader)>> = const { RefCell::new(None) };
+        }
+        PARSER.with_borrow_mut(|last| {
+            last.take_if(|(separator, _)| *separator != self);
+            let (_, parser) = last.get_or_insert_with(|| (self, self.parser()));
+            parser.reset();
+            let (mut end, mut unused) = (0, [0; 128]);
+            while end < text.len() {
+                let (result, length, _) = parser.read_field(&text.as_bytes()[end..], &mut unused);
+                end += length;
+                if matches!(result, ReadFieldResult::Field { .. }) {
+                    return end - 1;
                 }
-                end += 1;
             }
-        }
-        b'{' | b'[' | b'(' => {
-            let closer = memchr::memchr3(b'}', b']', b')', &bytes[..bytes.len().min(LONGEST_BRACKET)]);
-            closer.map(|end| end + 1)
-        }
-        _ => None,
+            end
+        })
     }
-}
 
-/// Whether a quoted cell is open at the end of `line`, given whether one was at its start.
-pub fn leaves_quote_open(line: &str, mut is_open: bool) -> bool {
-    let bytes = line.as_bytes();
-    let mut closed_at = None;
-    for place in memchr::memchr_iter(b'"', bytes) {
-        if is_open {
-            (is_open, closed_at) = (false, Some(place));
-        } else {
-            // A quote inside a cell, as in 5" disk, opens nothing. A doubled one reopens.
-            is_open = place == 0 || b"\t;|, ".contains(&bytes[place - 1]) || closed_at == Some(place - 1);
-        }
+    fn parser(self) -> csv_core::Reader {
+        let (delimiter, terminator) = match self {
+            Self::Mark(mark) => (mark as u8, b'\n'),
+            Self::Blanks | Self::WideBlanks => (b' ', b'\t'),
+        };
+        ReaderBuilder::new().delimiter(delimiter).terminator(Terminator::Any(terminator)).build()
     }
-    is_open
 }
 
 /// Nothing but separators and empty quotes, a ruled line, or the fence of a block of Markdown.
@@ -105,11 +145,14 @@ pub fn is_blank(row: &str) -> bool {
     if row.starts_with("```") {
         return true;
     }
+    // This is how CSV tells a missing value in a single column from a blank line.
+    if row.starts_with(|letter: char| letter.is_ascii_alphanumeric()) || row.trim() == "\"\"" {
+        return false;
+    }
     let is_rule = |letter| "-=+:".contains(letter) && (row.contains("---") || row.contains("==="));
     let mut letters = row.chars();
-    !row.starts_with(|letter: char| letter.is_ascii_alphanumeric())
-        && letters
-            .clone()
-            .all(|letter| letter.is_whitespace() || MARKS.contains(&letter) || "\"-=+:".contains(letter))
+    letters
+        .clone()
+        .all(|letter| letter.is_whitespace() || MARKS.contains(&letter) || "\"-=+:".contains(letter))
         && letters.find(|letter| "-=+:".contains(*letter)).is_none_or(is_rule)
 }

@@ -1,12 +1,13 @@
 //! Reads rows from a judge's input or a spreadsheet's export, as a stream.
 
 mod cells;
-mod layout;
+mod columns;
 mod lines;
 mod number;
 mod plain;
 mod preamble;
 mod records;
+mod value;
 
 use std::io::Read;
 use std::ops::ControlFlow;
@@ -15,7 +16,7 @@ use std::path::PathBuf;
 use pilewise::Game;
 use pilewise::batch::{Diagnostic, Input};
 
-use self::layout::Layout;
+use self::columns::Columns;
 use self::lines::{LONGEST_LINE, Line};
 use self::preamble::{Preamble, reordered};
 use self::records::Records;
@@ -84,16 +85,16 @@ impl<R: Read> Reader<R> {
 
 impl<R: Read> Rows<R> {
     pub fn inputs(&self) -> Vec<Input> {
-        self.preamble.layout.inputs()
+        self.preamble.columns.inputs()
     }
 
-    pub fn warning(&self, game: &Game) -> Option<String> {
-        self.preamble.layout.warning(game)
+    pub fn remark_on_default(&self, param: &str) -> String {
+        self.preamble.columns.remark_on_default(param)
     }
 
     /// Sends every row on, until the sink breaks. `size` is that of the input in bytes, if known.
     pub fn pour(self, size: Option<u64>, sink: &mut dyn Sink) -> Result<()> {
-        let Self { mut reader, preamble: Preamble { mut layout, count, titles, data } } = self;
+        let Self { mut reader, preamble: Preamble { mut columns, count, titles, data } } = self;
         for title in titles {
             let _ = sink.push(Row { line: Some(title.number), content: Content::Skipped("a title") });
         }
@@ -106,7 +107,7 @@ impl<R: Read> Rows<R> {
                 None if reader.overwrite(&mut record, &mut || sink.flush(total()))? => {}
                 None => break,
             }
-            let content = content(&mut layout, &record)?;
+            let content = content(&mut columns, &record)?;
             rows += u64::from(!matches!(content, Content::Skipped(_)));
             if sink.push(Row { line: Some(record.number), content }).is_break() {
                 return Ok(());
@@ -122,14 +123,14 @@ impl<R: Read> Rows<R> {
     }
 }
 
-fn content(layout: &mut Layout, record: &Line) -> Result<Content> {
+fn content(columns: &mut Columns, record: &Line) -> Result<Content> {
     if record.is_cut {
         let message = format!("the line is over the limit of {} MiB", LONGEST_LINE >> 20);
         return Ok(Content::Bad(Diagnostic::new(message).help("put one row on each line").into()));
     }
-    Ok(match layout.read(&record.text) {
+    Ok(match columns.read(&record.text) {
         Ok(values) => Content::Values(values),
-        Err(problem) => match layout.is_named_by(&record.text) {
+        Err(problem) => match columns.is_named_by(&record.text) {
             Some(true) => Content::Skipped("a header"),
             Some(false) => {
                 return Err(reordered(record, "the rows above it", "give each part to a batch of its own"));

@@ -107,8 +107,11 @@ fn scientific(cell: &str, mantissa: &str, exponent: &str) -> Read<String> {
     let shows_every_digit = fraction.len() >= power && length <= FLOAT_DIGITS;
     // The shortest of the usual formats keeps six digits, and leaves out zeros only.
     let is_short = fraction.is_empty() && length <= 6;
-    let is_typed = !exponent.starts_with('+') && fraction.len() < 5 && significant.len() == fraction.len();
-    if shows_every_digit || is_short || is_typed {
+    let is_round = fraction.len() < 5 && significant.len() == fraction.len();
+    let is_typed = !exponent.starts_with('+');
+    // R keeps fifteen digits, and writes 1e+06 where that is shorter. Spreadsheets write a capital E.
+    let is_from_r = cell.contains('e') && length <= FLOAT_DIGITS && mantissa.len() + "e+06".len() < length;
+    if shows_every_digit || is_short || is_round && (is_typed || is_from_r) {
         Ok(format!("{whole}{significant}e{}", power - significant.len()))
     } else {
         Err(rounded(cell))

@@ -2,18 +2,19 @@
 
 use pilewise::Game;
 use pilewise::batch::{
-    Diagnostic, Heading, Input, Type, Value, bind_columns, closest, read_value, same_name, unset_params,
+    Diagnostic, Heading, Input, Type, Value, bind_columns, closest, missing_column, same_name,
 };
 
-use super::cells::{Cells, Separator};
-use super::number::{Read, is_grouped, is_numeric, number, quoted};
+use super::cells::{Brackets, CLOSERS, Cells, OPENERS, Separator};
+use super::number::{Read, is_grouped, is_numeric, quoted};
 use super::plain;
+use super::value::{is_list, is_placeholder, list, value};
 use crate::status::{Failure, Result};
 
 /// A row with more cells than this is no header.
-pub const MOST_COLUMNS: usize = 1000;
+const MOST_COLUMNS: usize = 1000;
 
-pub struct Layout {
+pub struct Columns {
     headings: Vec<Heading>,
     /// For each column, unless the question has no use for it.
     inputs: Vec<Option<Input>>,
@@ -39,10 +40,10 @@ pub fn headings(row: &str) -> (Vec<Heading>, Separator) {
         Separator::Blanks => Separator::WideBlanks,
         separator => separator,
     };
-    (separator.split(row).into_iter().take(MOST_COLUMNS).map(heading).collect(), separator)
+    (separator.split(row, Brackets::Split).into_iter().take(MOST_COLUMNS).map(heading).collect(), separator)
 }
 
-impl Layout {
+impl Columns {
     /// `header` is the separator of the header row, if the headings come from one.
     pub fn new(
         game: &Game,
@@ -56,25 +57,14 @@ impl Layout {
             return Err(Failure::input(message, "put it last"));
         }
         let inputs = bind_columns(game, question, &headings).map_err(|error| {
-            let place = error.place_in_question().unwrap_or_default();
-            let is_call = question[place.end..].trim_start().starts_with('(');
-            let name = &question[place];
-            let is_name =
-                name.starts_with(char::is_alphabetic) && error.message().contains("not a known name");
-            let mut failure = Failure::from(error);
-            if is_name
-                && !is_call
-                && let Some(message) = &mut failure.message
-            {
-                *message +=
-                    &format!("\n  = note: no column is named `{name}`; a header row or --columns names them");
-            }
-            failure
+            let note = missing_column(game, question, &headings).map(|name| {
+                format!("\n  = note: no column is named `{name}`; a header row or --columns names them")
+            });
+            Failure { message: Some(format!("{error}{}", note.unwrap_or_default())), ..error.into() }
         })?;
         let has_rest = headings.last().is_some_and(|last| last.is_list);
         let separator = header.filter(|separator| matches!(separator, Separator::Mark(_)));
-        let is_all_numbers =
-            inputs.iter().all(|input| input.as_ref().is_some_and(|input| input.ty == Type::Number));
+        let is_all_numbers = are_all_numbers(&inputs);
         Ok(Self {
             headings,
             inputs,
@@ -90,23 +80,34 @@ impl Layout {
         Self { thousands, ..self }
     }
 
+    /// Expects lists in the columns where this row has one and the question can take it.
+    pub fn with_lists_of(self, row: &str, game: &Game, question: &str) -> Self {
+        let mut headings = self.headings.clone();
+        for ((heading, input), cell) in headings.iter_mut().zip(&self.inputs).zip(self.split(row).1) {
+            heading.is_list |= is_list(cell) && input.as_ref().is_some_and(|input| input.ty == Type::Number);
+        }
+        match bind_columns(game, question, &headings) {
+            Ok(inputs) => Self { is_all_numbers: are_all_numbers(&inputs), inputs, ..self },
+            Err(_) => self,
+        }
+    }
+
     pub fn inputs(&self) -> Vec<Input> {
         self.inputs.iter().flatten().cloned().collect()
     }
 
-    /// A column that goes unused beside a param that goes unset may be a misspelling of it.
-    pub fn warning(&self, game: &Game) -> Option<String> {
-        let unset = unset_params(game, &self.headings);
+    /// Says that no column sets `param`. One that goes unused may be a misspelling of it.
+    pub fn remark_on_default(&self, param: &str) -> String {
         let unused = self.headings.iter().zip(&self.inputs).filter(|(_, input)| input.is_none());
-        let unused: Vec<&str> =
-            unused.map(|(heading, _)| &*heading.name).filter(|name| !["", "_"].contains(name)).collect();
-        let near = unused.iter().find_map(|name| Some((name, closest(name, unset.iter().copied())?)));
-        let (column, param) = near.or(unused.first().zip(unset.first().copied()))?;
-        Some(format!(
-            "warning: the column {} is not used, and the param `{param}` keeps its default\n  \
-             = help: a column sets a param if it has the param's name",
-            quoted(column)
-        ))
+        let unused = unused.map(|(heading, _)| &*heading.name).filter(|name| !["", "_"].contains(name));
+        let start = match closest(param, unused.clone()).or(unused.clone().next()) {
+            Some(column) => format!("warning: the column {} is not used, and", quoted(column)),
+            None => "note: no column sets it, so".into(),
+        };
+        format!(
+            "{start} the param `{param}` keeps its default\n  \
+             = help: give a column the param's name, or pass --set {param}=VALUE"
+        )
     }
 
     /// Whether the row names the columns that are in use: in their places, or in others.
@@ -125,16 +126,35 @@ impl Layout {
         (!places.is_empty() && (is_in_place || found.len() == self.headings.len())).then_some(is_in_place)
     }
 
-    /// Whether the row is meant as data: it has a number where one is due, and does not read as a sentence.
+    /// Whether the row is surely meant as data: it can be read, or lacks a value, or has a number
+    /// where one is due and does not read as a sentence.
     pub fn is_data(&self, row: &str) -> bool {
-        let cells = self.split(row).1;
+        if row.starts_with("# ") || self.is_named_by(row).is_some() {
+            return false;
+        }
+        let (separator, cells) = self.split(row);
         let numbers = cells.iter().filter(|cell| is_numeric(cell)).count();
-        let is_due =
-            |column: usize| self.inputs.get(column).is_none_or(Option::is_some) || self.inputs().is_empty();
-        let has_number = cells.iter().enumerate().any(|(column, cell)| is_due(column) && is_numeric(cell));
-        has_number
-            && !row.starts_with('#')
-            && (2 * numbers >= cells.len() || self.has_header && self.fits(&cells))
+        let is_like_data = 2 * numbers >= cells.len() || self.has_header && self.fits(&cells);
+        cells.is_empty()
+            || self.due(&cells).any(is_placeholder)
+            || is_like_data && !row.starts_with('#') && self.due(&cells).any(is_numeric)
+            || self.values(separator, &cells, row).is_ok_and(|values| !values.is_empty())
+    }
+
+    /// Whether the row, just above the data, is a bad row and no title: it is split like `data`,
+    /// and has something other than a word where a value is due.
+    pub fn is_like(&self, row: &str, data: &str) -> bool {
+        let (separator, cells) = self.split(row);
+        let is_word = |cell: &str| cell.contains(char::is_alphabetic) && !is_numeric(cell);
+        let is_split_alike = matches!(separator, Separator::Mark(_)) || separator == self.split(data).0;
+        is_split_alike && self.fits(&cells) && !self.due(&cells).all(is_word)
+    }
+
+    /// The cells where the question expects a value.
+    fn due<'a>(&self, cells: &[&'a str]) -> impl Iterator<Item = &'a str> {
+        let uses_none = self.inputs.iter().all(Option::is_none);
+        let is_due = move |column: &usize| uses_none || self.inputs.get(*column).is_none_or(Option::is_some);
+        (0..cells.len()).filter(is_due).map(|column| cells[column])
     }
 
     fn fits(&self, cells: &Cells) -> bool {
@@ -160,22 +180,40 @@ impl Layout {
             Separator::Mark(',') if is_one_number() => Separator::Blanks,
             separator => separator,
         });
-        let cells = separator.split(row);
+        let cells = self.cells(separator, row);
         // Spaces may be mixed with tabs, and text that was pasted may have no-break spaces.
-        let has_inner_blank =
-            || cells.iter().any(|cell| cell.contains(char::is_whitespace) && !is_grouped(cell));
         let is_blank = matches!(separator, Separator::Blanks | Separator::Mark('\t'));
         let may_differ = separator != Separator::Blanks || !row.is_ascii();
         if is_blank && may_differ && fixed.is_none() {
-            let has_gap = !self.has_rest && !self.fits(&cells) || cells.contains(&"") && self.has_rest;
-            if has_gap || has_inner_blank() {
-                let loose = Separator::WideBlanks.split(row);
+            let has_inner_blank =
+                cells.iter().any(|cell| cell.contains(char::is_whitespace) && !is_grouped(cell));
+            let lacks_a_value =
+                cells.iter().skip_while(|indent| indent.is_empty()).any(|cell| cell.is_empty());
+            if !lacks_a_value && (has_inner_blank || !self.fits(&cells)) {
+                let loose = self.cells(Separator::WideBlanks, row);
                 if self.fits(&loose) {
                     return (Separator::WideBlanks, loose);
                 }
             }
         }
         (separator, cells)
+    }
+
+    /// Brackets join cells only where the plain split does not fit, since `[0,10)` may well be two.
+    fn cells<'a>(&self, separator: Separator, row: &'a str) -> Cells<'a> {
+        let plain = separator.split(row, Brackets::Split);
+        let cuts_a_set = self.inputs.iter().zip(&plain).any(|(input, cell)| {
+            let is_open = cell.starts_with(OPENERS) && !cell.ends_with(CLOSERS);
+            is_open && input.as_ref().is_some_and(|input| input.ty != Type::Number)
+        });
+        if self.fits(&plain) && !cuts_a_set {
+            return plain;
+        }
+        match &self.inputs[..] {
+            // A set such as `1..9 by 2` has blanks outside any bracket.
+            [Some(Input { ty: Type::Set, .. })] if row.contains(" by ") => Cells::from_slice(&[row.trim()]),
+            _ => separator.split(row, Brackets::Joined),
+        }
     }
 
     /// The value of each input.
@@ -194,14 +232,19 @@ impl Layout {
 
     fn read_any(&mut self, row: &str) -> Read<Vec<Value>> {
         let (separator, cells) = self.split(row);
-        if !self.fits(&cells) {
-            return Err(self.misfit(&cells));
-        }
-        if !self.has_header && cells.len() > 1 {
+        if !self.has_header && cells.len() > 1 && self.fits(&cells) {
             self.separator = Some(separator);
         }
+        self.values(separator, &cells, row)
+    }
+
+    fn values(&self, separator: Separator, cells: &Cells, row: &str) -> Read<Vec<Value>> {
+        if !self.fits(cells) {
+            return Err(self.misfit(cells));
+        }
+        self.refuse_two_splits(separator, cells, row)?;
         if separator == Separator::Mark(',') || self.has_rest {
-            refuse_split_number(&cells, row)?;
+            refuse_split_number(cells, row)?;
         }
         if let Some(label) =
             cells.iter().find(|cell| !cell.is_empty()).filter(|cell| is_label_of_totals(cell))
@@ -215,8 +258,8 @@ impl Layout {
         for (column, input) in self.inputs.iter().enumerate() {
             let Some(Input { name, ty }) = input else { continue };
             let value = match self.headings[column].is_list {
-                true => self.list(&cells[column..]),
-                false => self.value(cells[column], *ty),
+                true => list(&cells[column..], self.thousands),
+                false => value(cells[column], *ty, self.thousands),
             };
             values.push(value.map_err(|problem| Diagnostic {
                 message: format!("column `{name}`: {}", problem.message),
@@ -226,30 +269,20 @@ impl Layout {
         Ok(values)
     }
 
-    fn value(&self, cell: &str, ty: Type) -> Read<Value> {
-        let is_literal = cell.starts_with(['{', '[', '(']) || cell.contains("..") || !is_numeric(cell);
-        match ty {
-            _ if cell.is_empty() => Err(Diagnostic::new("the cell is empty").help("give it a value")),
-            Type::Number => number(cell, self.thousands),
-            Type::Truth => read_value(cell),
-            _ if is_literal => read_value(cell),
-            _ => self.list(&Separator::of(cell).split(cell)),
+    /// `(1,2,3),5,,` fits four columns both as it is and with its brackets joined.
+    fn refuse_two_splits(&self, separator: Separator, cells: &Cells, row: &str) -> Read<()> {
+        let ends_in_a_mark =
+            matches!(separator, Separator::Mark(mark) if row.trim_end_matches(' ').ends_with(mark));
+        if !ends_in_a_mark || self.has_rest {
+            return Ok(());
         }
-    }
-
-    fn list(&self, cells: &[&str]) -> Read<Value> {
-        if let [cell] = cells
-            && let Some(inner) = cell.strip_prefix(['[', '(']).and_then(|rest| rest.strip_suffix([']', ')']))
-            && !inner.contains(['[', '('])
-        {
-            return self.list(&Separator::of(inner).split(inner));
+        let joined = separator.split(row, Brackets::Joined);
+        let fills_the_row = separator.split_to_the_end(row, Brackets::Joined).len() == self.headings.len();
+        match fills_the_row && self.fits(&joined) && joined != *cells {
+            true => Err(Diagnostic::new("the brackets could hold one cell or several")
+                .help("put quotes around each cell that has a bracket")),
+            false => Ok(()),
         }
-        let item = |cell: &&str| match cell.contains(char::is_whitespace) {
-            true => Err(Diagnostic::new(format!("{} could be one number or several", quoted(cell)))
-                .help("give each number a cell of its own, with no space in it")),
-            false => self.value(cell, Type::Number),
-        };
-        Ok(Value::List(cells.iter().map(item).collect::<Read<_>>()?))
     }
 
     fn misfit(&self, cells: &Cells) -> Diagnostic {
@@ -268,6 +301,10 @@ impl Layout {
                 .into(),
         })
     }
+}
+
+fn are_all_numbers(inputs: &[Option<Input>]) -> bool {
+    inputs.iter().all(|input| input.as_ref().is_some_and(|input| input.ty == Type::Number))
 }
 
 fn is_label_of_totals(cell: &str) -> bool {
@@ -306,8 +343,8 @@ mod tests {
             "18446744073709551617",
         ];
         for header in [None, Some(Separator::WideBlanks), Some(Separator::Mark(','))] {
-            let layout = || Layout::new(&game, "a + b", headings("a,b").0, header).unwrap();
-            let (mut quick, mut general) = (layout(), layout());
+            let columns = || Columns::new(&game, "a + b", headings("a,b").0, header).unwrap();
+            let (mut quick, mut general) = (columns(), columns());
             for _ in 0..20_000 {
                 let row: Vec<&str> = (0..random.usize(1..4)).map(|_| random.choice(cells).unwrap()).collect();
                 let row = row.join(random.choice([" ", " ", ",", ",", ";", "\t", "."]).unwrap());
