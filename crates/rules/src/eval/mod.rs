@@ -111,10 +111,7 @@ impl<'a> Evaluator<'a> {
                 let (member, members) = (self.value(member)?, self.value(collection)?);
                 Ok(Value::Truth(match (&members, members.as_list()) {
                     (Value::Set(set), _) => set.contains(&member, &mut self.meter)?,
-                    (_, Some(items)) => {
-                        self.meter.tick(items.len() as u64)?;
-                        items.contains(&member)
-                    }
+                    (_, Some(items)) => member.is_among(items, &mut self.meter)?,
                     _ => return Err(expected("a set or a list", &members, collection.span)),
                 }))
             }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use pilewise_budget::Meter;
 
-use crate::{Arith, Compare, Diagnostic, Fault, Int, MAX_BITS, Result, Set, Value};
+use crate::{Arith, Compare, Diagnostic, Fault, Int, MAX_BITS, Result, Value};
 
 #[inline]
 pub fn arith(op: Arith, left: &Int, right: &Int) -> Result<Int> {
@@ -55,31 +55,9 @@ fn too_many_digits() -> Fault {
 pub fn compare(op: Compare, left: &Value, right: &Value, meter: &mut Meter) -> Result<bool> {
     match (left, right, op) {
         (Value::Int(left), Value::Int(right), _) => Ok(op.holds(left.cmp(right))),
-        (_, _, Compare::Eq) => equal(left, right, meter),
-        (_, _, Compare::Ne) => Ok(!equal(left, right, meter)?),
+        (_, _, Compare::Eq) => left.equals(right, meter),
+        (_, _, Compare::Ne) => Ok(!left.equals(right, meter)?),
         _ => Ok(op.holds(order(left, right, meter)?)),
-    }
-}
-
-/// A set equals the list of its members, since both print alike.
-fn equal(left: &Value, right: &Value, meter: &mut Meter) -> Result<bool> {
-    meter.tick(2)?;
-    let (Some(mut lefts), Some(mut rights)) = (left.members(), right.members()) else {
-        return Ok(left == right);
-    };
-    match (left.as_set(), right.as_set()) {
-        (Some(a), Some(b)) if a == b => return Ok(true),
-        (Some(a), Some(b)) if a.is_endless() != b.is_endless() => return Ok(false),
-        (Some(Set::Range(a)), Some(Set::Range(b))) => {
-            return Ok(a.first == b.first && a.last == b.last && a.last.as_ref() == Some(&a.first));
-        }
-        _ => {}
-    }
-    loop {
-        match (lefts.next(), rights.next()) {
-            (Some(a), Some(b)) if equal(&a, &b, meter)? => {}
-            (a, b) => return Ok(a.is_none() && b.is_none()),
-        }
     }
 }
 

@@ -1,11 +1,12 @@
 //! The values of the language.
 
+mod equality;
 mod int;
 mod members;
 mod numbers;
+mod order;
 mod set;
 
-use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,7 +17,6 @@ pub use set::{Progression, Set, join_touching};
 
 use crate::Type;
 
-/// The order here is total, for sorting. What users may compare is narrower; see the evaluator.
 #[derive(Clone, Debug)]
 pub enum Value {
     None,
@@ -106,46 +106,7 @@ impl Value {
             _ => 0,
         }
     }
-
-    fn rank(&self) -> u8 {
-        match self {
-            Self::None => 0,
-            Self::Truth(_) => 1,
-            Self::Int(_) => 2,
-            Self::Infinite => 3,
-            Self::Text(_) => 4,
-            Self::List(_) | Self::Tuple(_) => 5,
-            Self::Set(_) => 6,
-        }
-    }
 }
-
-impl Ord for Value {
-    fn cmp(&self, other: &Self) -> Ordering {
-        match (self, other) {
-            (Self::Int(a), Self::Int(b)) => a.cmp(b),
-            (Self::Truth(a), Self::Truth(b)) => a.cmp(b),
-            (Self::Text(a), Self::Text(b)) => a.cmp(b),
-            (Self::List(a) | Self::Tuple(a), Self::List(b) | Self::Tuple(b)) => a.cmp(b),
-            (Self::Set(a), Self::Set(b)) => a.cmp(b),
-            _ => self.rank().cmp(&other.rank()),
-        }
-    }
-}
-
-impl PartialOrd for Value {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for Value {
-    fn eq(&self, other: &Self) -> bool {
-        self.cmp(other).is_eq()
-    }
-}
-
-impl Eq for Value {}
 
 impl From<Int> for Value {
     fn from(number: Int) -> Self {

@@ -10,10 +10,10 @@ use crate::{Int, Result, Value};
 /// Ranges up to this size are spelt out when they join a union.
 const SPELT_OUT: i64 = 1 << 12;
 
-/// The derived order and equality compare descriptions, not members.
+/// The derived order and equality compare descriptions. Those of [`Value`] look at the members.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Set {
-    /// Ascending, without repeats. The empty set is always this.
+    /// Ascending, without repeats, and with no compound set inside. The empty set is always this.
     Listed(Vec<Value>),
     Range(Progression),
     Squares,
@@ -72,6 +72,7 @@ impl Set {
             return Ok(Self::clone(only));
         }
         let (mut listed, mut parts) = (Vec::new(), Vec::new());
+        let mut meter = budget.meter();
         for item in items {
             match item {
                 Value::Set(set) => match &*set {
@@ -79,7 +80,7 @@ impl Set {
                     Self::Listed(members) => listed.extend(members.iter().cloned()),
                     other => parts.push(other.clone()),
                 },
-                member => listed.push(member),
+                member => listed.push(member.sortable(&mut meter)?.unwrap_or(member)),
             }
         }
         let mut parts = join_runs(parts);
@@ -202,8 +203,12 @@ impl Set {
     }
 
     pub fn contains(&self, value: &Value, meter: &mut Meter) -> Result<bool> {
+        let sortable = value.sortable(meter)?;
+        let value = sortable.as_ref().unwrap_or(value);
         Ok(match (self, value) {
-            (Self::Listed(members), _) => members.binary_search(value).is_ok(),
+            (Self::Listed(members), _) => {
+                members.binary_search_by(|member| member.cmp_as_member(value)).is_ok()
+            }
             (Self::Range(range), Value::Int(number)) => range.contains(number),
             (Self::Squares, Value::Int(number)) => number.is_positive() && numbers::is_square(number),
             (Self::Primes, Value::Int(number)) => numbers::is_prime(number, meter)?,
@@ -212,12 +217,17 @@ impl Set {
             (Self::Union(parts), _) => parts.iter().try_fold(false, |found, part| {
                 Ok::<_, crate::Fault>(found || part.contains(value, meter)?)
             })?,
+            // As for `==`, a set stands for the list of its members.
+            (Self::Tuples(most, _) | Self::Multisets(most, _) | Self::Partitions(most), Value::Set(set)) => {
+                meter.tick(*most as u64)?;
+                self.contains(&Value::List(set.members().take(most + 1).collect()), meter)?
+            }
             (
                 Self::Tuples(length, set) | Self::Multisets(length, set),
                 Value::List(items) | Value::Tuple(items),
             ) => {
-                let shaped =
-                    items.len() == *length && (matches!(self, Self::Tuples(..)) || items.is_sorted());
+                let ascends = || items.is_sorted_by(|a, b| a.cmp_as_member(b).is_le());
+                let shaped = items.len() == *length && (matches!(self, Self::Tuples(..)) || ascends());
                 items
                     .iter()
                     .try_fold(shaped, |all, item| Ok::<_, crate::Fault>(all && set.contains(item, meter)?))?

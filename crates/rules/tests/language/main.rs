@@ -4,6 +4,7 @@ mod encodings;
 mod expressions;
 mod limits;
 mod mistakes;
+mod sets;
 mod statements;
 
 use pilewise_budget::Budget;
