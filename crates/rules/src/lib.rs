@@ -7,6 +7,7 @@ mod check;
 
 mod eval;
 mod expr;
+mod failure;
 mod fault;
 mod game;
 mod linear;

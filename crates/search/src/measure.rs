@@ -66,7 +66,10 @@ impl Measured for Outcomes {
 
     fn tables(generator: &Generator, budget: &Budget) -> Result<Tables<Self>> {
         let mut tables = general::<Self>(generator);
-        if let Some(table) = LimitTable::recognise(&generator.core, budget)? {
+        // It stops at the first winning move.
+        if !generator.may_fail()
+            && let Some(table) = LimitTable::recognise(&generator.core, budget)?
+        {
             tables.push(Box::new(table));
         }
         if is_uniform(&generator.core) {

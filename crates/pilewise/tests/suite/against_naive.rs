@@ -191,6 +191,95 @@ fn random_rules_agree_with_the_naive_solver() {
     check(0..200, &[Method::Search, Method::Auto]);
 }
 
+/// Random rules with one more line, which fails at some positions.
+fn failing_rules(seed: u64) -> (String, Shape) {
+    let ((text, shape), mut rng) = (random_rules(seed), fastrand::Rng::with_seed(seed));
+    let total = match shape {
+        Shape::Heaps | Shape::Piles(1) => "n",
+        Shape::Piles(_) => "a + 2*b",
+        Shape::Row => "(sum z in h)",
+    };
+    (format!("{text}\ntake 1 if 9 / ({total} - {}) > 99", rng.u8(2..9)), shape)
+}
+
+/// Only the moves change places: the order of `reaching` lines and of declarations has a meaning.
+fn with_moves_shuffled(rules: &Rules, rng: &mut fastrand::Rng) -> String {
+    let mut moves: Vec<&str> = rules.lines.iter().map(|line| rules.quote(line.span)).collect();
+    rng.shuffle(&mut moves);
+    let mut text = rules.text.to_string();
+    for (line, other) in rules.lines.iter().zip(moves).rev() {
+        text.replace_range(line.span.start as usize..line.span.end as usize, other);
+    }
+    text
+}
+
+#[test]
+fn an_error_counts_just_where_play_reaches_it_in_any_order_of_the_moves() {
+    let (mut errors, mut answers) = (0, 0);
+    for seed in 0..250 {
+        let ((text, shape), mut rng) = (failing_rules(seed), fastrand::Rng::with_seed(!seed));
+        let rules = parse_rules(&text).unwrap();
+        let (reader, mut questions) = (Reader::new(&rules), Vec::new());
+        let all = if rules.goal.is_some() || rules.is_scored() {
+            ["best(P)"].as_slice()
+        } else {
+            &[OUTCOME, "length(P)", "takes(P)"]
+        };
+        for _ in 0..6 {
+            let count = if let Shape::Piles(count) = shape { count } else { rng.usize(1..=2) };
+            let numbers: Vec<i64> = (0..count).map(|_| rng.i64(0..=[9, 4, 3][count - 1])).collect();
+            let at_start = |question: &str| question.replace('P', &listed(&numbers));
+            match reader.start(&numbers, Player::First).and_then(|start| reader.explore(start)) {
+                Ok(None) => {}
+                Ok(Some(tree)) => {
+                    let expected = expectations(&tree, &rules).into_iter();
+                    questions.extend(expected.map(|(question, answer)| (at_start(question), Some(answer))));
+                }
+                Err(_) => questions.extend(all.iter().map(|question| (at_start(question), None))),
+            }
+        }
+        for method in [Method::Search, Method::Auto, Method::Search] {
+            let text = with_moves_shuffled(&rules, &mut rng);
+            let options = Options::default().method(method).threads(1).memory(1 << 28);
+            let mut solver = Solver::new(Game::parse(&text).unwrap(), options);
+            rng.shuffle(&mut questions);
+            for (question, expected) in &questions {
+                if let Some(expected) = expected {
+                    assert_eq!(mismatch(&mut solver, method, &rules, question, expected), None, "{text}");
+                    answers += 1;
+                } else {
+                    let found = solver.ask(question).map(|answer| answer.to_string());
+                    assert_eq!(
+                        found.map_err(|error| error.kind()),
+                        Err(ErrorKind::Input),
+                        "{text}\n{question}"
+                    );
+                    errors += 1;
+                }
+            }
+        }
+    }
+    assert!(errors > 1000 && answers > 1000, "{errors} errors and {answers} answers");
+}
+
+#[test]
+fn rules_that_are_proved_safe_never_fail() {
+    let (budget, mut safe) = (pilewise_budget::Budget::ample(), 0);
+    for seed in 0..1000 {
+        let (text, shape) = random_rules(seed);
+        let rules = std::sync::Arc::new(parse_rules(&text).unwrap());
+        let core = pilewise_rules::Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap();
+        if !core.may_fail() {
+            let (reader, count) =
+                (Reader::new(&rules), if let Shape::Piles(count) = shape { count } else { 1 });
+            let start = reader.start(&[5, 2, 1][..count], Player::First);
+            assert!(start.ok().is_none_or(|start| reader.explore(start).is_ok()), "{text}");
+            safe += 1;
+        }
+    }
+    assert!(safe > 700, "only {safe} were proved safe");
+}
+
 #[test]
 #[ignore = "takes minutes; PILEWISE_SEEDS=FROM..TO picks the games"]
 fn many_more_random_rules_agree_under_every_method() {

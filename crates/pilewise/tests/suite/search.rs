@@ -80,6 +80,44 @@ fn a_mistake_counts_only_where_play_goes() {
 }
 
 #[test]
+fn a_mistake_counts_even_where_another_move_wins() {
+    let failing = "take 3 if 10 / (n - 10) > 100";
+    for (lines, question) in [
+        ("take 1; take 2", "win(11)"),
+        ("take 2; take 1", "win(11)"),
+        ("take 2; take 1", "length(11)"),
+        ("take 1..", "win(50000)"),
+        ("take 1..; add 1 if n == 20", "win(30)"),
+        ("take 1..; add 1 if n > 0", "win(5)"),
+        ("take 1..; last loses", "win(11, 1, 1)"),
+        ("take 1, 11; minimize moves until n == 0", "best(11)"),
+        ("take 1, 2", "count n in 11..9000 by 3 where win(n)"),
+        ("memory m = n; move n -= k, m = 2*k for k in 1..m", "win(300)"),
+    ] {
+        let failing = if lines.contains("memory") {
+            failing.replace("take 3", "move n -= 3, m = 6")
+        } else {
+            failing.into()
+        };
+        for rules in [format!("{lines}; {failing}"), format!("{failing}; {lines}")] {
+            let error = ask(&rules, question).unwrap_err();
+            assert!(
+                error.message().starts_with("division by zero, at the position n = 10"),
+                "{rules}: {error}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_number_over_the_limit_counts_only_where_the_answer_needs_it() {
+    for moves in ["move n *= n; take 1", "take 1; move n *= n"] {
+        assert_answers(&[(&format!("{moves}; reaching n == 4 wins"), "win(5)", "true")]);
+    }
+    assert!(ask("move n *= n", "win(5)").unwrap_err().message().contains("100,000 digits"));
+}
+
+#[test]
 fn a_loop_is_shown() {
     for (ending, question) in [("", "grundy(5)"), ("maximize n", "best(5)"), ("take 9 score 1", "win(5)")] {
         let error = ask(&format!("take 1 if n > 1; add 1 if n == 1; {ending}"), question).unwrap_err();

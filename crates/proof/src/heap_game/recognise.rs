@@ -20,6 +20,7 @@ pub(super) fn families(core: &Core) -> Option<Vec<Family>> {
         || !core.reaching.is_empty()
         || core.goal.is_some()
         || !core.moves.iter().all(is_plain)
+        || core.may_fail()
     {
         return None;
     }

@@ -2,6 +2,7 @@
 
 mod encodings;
 mod expressions;
+mod failure;
 mod limits;
 mod mistakes;
 mod sets;

@@ -43,6 +43,9 @@ impl<V: Valuation> OrderedTable<V> {
             Err(Fault::Input(_)) => return Ok(V::UNKNOWN),
             Err(fault) => return Err(fault),
         }
+        if generator.may_fail() && !self.knows_every_successor(generator.output().0, meter)? {
+            return Ok(V::UNKNOWN);
+        }
         let (batch, words) = generator.output();
         self.lines.settle((self.grid.cells.capacity() * size_of::<V::Value>()) as u64, meter)?;
         self.tally.clear();
@@ -67,6 +70,21 @@ impl<V: Valuation> OrderedTable<V> {
         }
         let lines = self.joined.iter().map(|&place| self.lines.tally(place));
         Ok(if is_blind { V::UNKNOWN } else { self.tally.value(lines, words) })
+    }
+
+    /// Moves that leave several heaps are left to [`Self::add_splits`], which never skips one.
+    fn knows_every_successor(&self, batch: &Batch, meter: &mut Meter) -> Result<bool> {
+        for fan in batch.fans.iter().filter(|fan| fan.parts == 1) {
+            let Some((base, slope)) = self.locate(fan, batch, 0..fan.width) else { return Ok(false) };
+            for place in 0..if self.unknown == 0 { 0 } else { fan.count } {
+                meter.tick(1)?;
+                let k = batch.amount(fan, place) as usize;
+                if self.grid.cells[base.wrapping_add(slope.wrapping_mul(k))] == V::UNKNOWN {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
     }
 
     /// The index at k = 0 and its slope, if both ends of the fan are solved cells. The box is convex,

@@ -77,6 +77,7 @@ impl Stack {
         meter: &mut Meter,
     ) -> Result<Halt> {
         let mut wanted = self.frames.is_empty().then_some(root);
+        let may_skip = !generator.may_fail();
         loop {
             if let Some(node) = wanted.take() {
                 if moves == 0 {
@@ -95,7 +96,7 @@ impl Stack {
                 } else if value == V::UNKNOWN && node != NOTHING {
                     wanted = Some(node);
                     break;
-                } else if V::decides(value) {
+                } else if V::decides(value) && may_skip {
                     needed = frame.next as usize..frame.next as usize + 1;
                     break;
                 }
@@ -133,9 +134,9 @@ impl Stack {
         generator: &mut Generator,
         meter: &mut Meter,
     ) -> Result<()> {
-        let start = self.edges.len();
+        let (start, may_skip) = (self.edges.len(), !generator.may_fail());
         let end = space.expand(node, generator, meter, |nodes, score| {
-            let decides = matches!(nodes, [node] if V::decides(values.get(*node)));
+            let decides = matches!(nodes, [node] if V::decides(values.get(*node))) && may_skip;
             if decides {
                 self.cut_edges(start);
             }

@@ -1,7 +1,7 @@
 //! The values of one measure, and the choice of search that finds more of them.
 
 use pilewise_budget::{Budget, Lease, Meter, Stop};
-use pilewise_rules::Result;
+use pilewise_rules::{Fault, Result};
 
 use super::depth::{Halt, Stack};
 use super::keys::Node;
@@ -134,10 +134,13 @@ impl<V: Timed> Memo<V> {
     ) -> Result<V::Value> {
         let mut moves = FIRST_ROUND;
         loop {
-            match self.descend(root, moves, space, generator, meter)? {
-                Halt::Solved => return Ok(self.values.get(root)),
-                Halt::Loop(_) => break,
-                Halt::Paused => {}
+            match self.descend(root, moves, space, generator, meter) {
+                Ok(Halt::Solved) => return Ok(self.values.get(root)),
+                Ok(Halt::Loop(_)) => break,
+                Ok(Halt::Paused) => {}
+                // A number has passed the limit on this line of play, and the answer may not need it.
+                Err(Fault::Input(_)) if !generator.may_fail() => break,
+                Err(fault) => return Err(fault),
             }
             let magnitude = |node| space.magnitude(node, generator);
             if self.stack.line().skip(SHALLOW).next_back().is_some_and(|tip| magnitude(tip) > magnitude(root))

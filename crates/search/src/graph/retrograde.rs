@@ -1,5 +1,5 @@
 //! Retrograde analysis of the positions nearest a root. It settles loops, and it finds every forced
-//! win even where there are endlessly many positions.
+//! win even where there are endlessly many positions, provided that the rules can't fail.
 
 use pilewise_budget::{Lease, Meter, Stop};
 use pilewise_rules::{Fault, Outcome, Result};
@@ -37,7 +37,7 @@ pub(super) enum Survey {
     Settled,
     /// More positions must be seen.
     Short,
-    /// All were seen, and the root depends on one where the rules fail.
+    /// All were seen, and the root depends on one with a number over the limit.
     Failed(Fault),
 }
 
@@ -74,6 +74,9 @@ pub(super) fn survey<V: Timed>(
     region.place(root, 0, values)?;
     region.explore(moves, values, space, generator, meter)?;
     values.cover(space.len())?;
+    if region.is_cut_short && generator.may_fail() {
+        return Ok(Survey::Short);
+    }
     region.settle(values, meter)?;
     Ok(match region.fault {
         _ if values.known(root).is_some() => Survey::Settled,
@@ -138,7 +141,7 @@ impl Region {
                     self.lease.make_room(&mut self.ends, 1)?;
                     self.ends.push(Settled { place, moves, outcome });
                 }
-                Err(fault @ Fault::Input(_)) => {
+                Err(fault @ Fault::Input(_)) if !generator.may_fail() => {
                     self.fault.get_or_insert(fault);
                     self.horizon.get_or_insert(depth);
                 }

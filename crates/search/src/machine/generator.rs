@@ -39,6 +39,7 @@ pub(crate) struct Generator {
     cost: u64,
     /// Whether a move may leave several heaps, or none.
     splits: bool,
+    may_fail: bool,
     machine: Machine,
 }
 
@@ -94,7 +95,8 @@ impl Generator {
             stop: None,
         };
         let splits = core.moves.iter().any(|rule| matches!(&rule.effect, Effect::Leave(items) if !matches!(&items[..], [only] if only.ty == Type::Number)));
-        Ok(Self { core, rules, endings, objective, openings, cost, splits, machine })
+        let may_fail = core.may_fail() || splits && core.rules.check_several_heaps().is_err();
+        Ok(Self { core, rules, endings, objective, openings, cost, splits, may_fail, machine })
     }
 
     pub fn layout(&self) -> Layout {
@@ -108,6 +110,13 @@ impl Generator {
     /// Whether one heap can become a position of several.
     pub fn splits(&self) -> bool {
         self.splits && self.core.rules.check_several_heaps().is_ok()
+    }
+
+    /// Whether the rules may give an error at some position. A position then gets a value only once
+    /// all its successors have one, so that no order of search hides the error.
+    #[inline]
+    pub fn may_fail(&self) -> bool {
+        self.may_fail
     }
 
     pub fn words(&mut self) -> &mut Words {
