@@ -7,6 +7,8 @@ export interface Problem {
   notes: string[];
   /** Where it is in the text. */
   place?: [number, number] | null;
+  /** An edit of the rules that mends it. */
+  fix?: { place: [number, number]; replacement: string } | null;
   severity?: "error" | "warning";
 }
 

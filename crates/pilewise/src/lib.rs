@@ -24,7 +24,7 @@ mod solver;
 pub use num_bigint::BigInt;
 pub use pilewise_budget::{Host, Progress};
 pub use pilewise_explain::{Explanation, Language};
-pub use pilewise_rules::Basis;
+pub use pilewise_rules::{Basis, Fix};
 pub use pilewise_solve::{
     Answer, CatalogueEntry, Error, ErrorKind, Game, Method, Options, Solution, Step, Value, Verification,
     catalogue, verify,

@@ -17,6 +17,24 @@ pub fn raised(error: Error) -> PyErr {
     }
 }
 
+/// As [`raised`], for an error from reading `rules`: the exception carries any fix.
+pub fn raised_by_rules(error: Error, rules: &str) -> PyErr {
+    let (fix, raised) = (error.fix().cloned(), raised(error));
+    // Python counts a text in characters, with the byte-order mark that reading has dropped.
+    let mark = rules.len() - rules.strip_prefix('\u{feff}').unwrap_or(rules).len();
+    let place = |end: usize| Some(rules.get(..mark + end)?.chars().count());
+    let Some(fields) =
+        fix.and_then(|fix| Some((place(fix.place.start)?, place(fix.place.end)?, fix.replacement)))
+    else {
+        return raised;
+    };
+    let attached = Python::attach(|py| {
+        let fix = py.import("pilewise._results")?.getattr("Fix")?.call1(fields)?;
+        raised.value(py).setattr("fix", fix)
+    });
+    attached.err().unwrap_or(raised)
+}
+
 pub fn object(py: Python, value: &Value) -> PyResult<Py<PyAny>> {
     let objects = |items: &[Value]| items.iter().map(|item| object(py, item)).collect::<PyResult<Vec<_>>>();
     match value {

@@ -12,7 +12,7 @@ use pilewise::{BigInt, Game};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::convert::{LimitError, RulesError, raised};
+use crate::convert::{LimitError, RulesError, raised, raised_by_rules};
 
 /// Runs the command, and returns its exit status.
 #[pyfunction]
@@ -23,7 +23,8 @@ fn run_command(py: Python, args: Vec<OsString>) -> u8 {
 /// The rules in the bytes of a file.
 #[pyfunction]
 fn rules_in_file(name: &str, contents: &[u8]) -> PyResult<String> {
-    Ok(Game::from_file(name, contents).map_err(raised)?.rules().into())
+    let text = || pilewise_rules::decode(contents).unwrap_or_default();
+    Ok(Game::from_file(name, contents).map_err(|error| raised_by_rules(error, &text()))?.rules().into())
 }
 
 #[pyfunction]
@@ -64,6 +65,7 @@ fn from_digits(digits: &str) -> PyResult<BigInt> {
 #[pymodule]
 fn _native(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("VERSION", env!("CARGO_PKG_VERSION"))?;
+    module.py().get_type::<RulesError>().setattr("fix", module.py().None())?;
     module.add("RulesError", module.py().get_type::<RulesError>())?;
     module.add("LimitError", module.py().get_type::<LimitError>())?;
     module.add_class::<solver::Solver>()?;

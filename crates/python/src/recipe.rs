@@ -6,6 +6,8 @@ use std::time::Duration;
 use pilewise::{Error, Game, Host, Method, Options};
 use pyo3::prelude::*;
 
+use crate::convert::raised_by_rules;
+
 /// The fields of `_recipe.Recipe`, which has checked them.
 #[derive(FromPyObject)]
 pub struct Recipe {
@@ -31,6 +33,11 @@ impl Recipe {
             Some(player) => game.starter(player),
             None => Ok(game),
         }
+    }
+
+    /// As [`Self::game`], with Python's error.
+    pub fn game_or_raise(&self) -> PyResult<Game> {
+        self.game().map_err(|error| raised_by_rules(error, &self.rules))
     }
 
     pub fn sets_params(&self) -> bool {

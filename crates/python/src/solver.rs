@@ -58,7 +58,7 @@ impl Solver {
 impl Solver {
     #[new]
     fn new(recipe: Recipe) -> PyResult<Self> {
-        let (game, alarm) = (recipe.game().map_err(raised)?, Arc::<Alarm>::default());
+        let (game, alarm) = (recipe.game_or_raise()?, Arc::<Alarm>::default());
         if recipe.sets_params() {
             game.check().map_err(raised)?;
         }

@@ -84,6 +84,6 @@ pub fn unused_names(
     let heading =
         |(name, value): (&String, Value)| Heading { name: name.clone(), is_list: value.members().is_some() };
     let headings: Vec<Heading> = names.iter().zip(values(&row)?).map(heading).collect();
-    let inputs = recipe.game().and_then(|game| bind_columns(&game, question, &headings)).map_err(raised)?;
+    let inputs = bind_columns(&recipe.game_or_raise()?, question, &headings).map_err(raised)?;
     Ok(names.into_iter().zip(inputs).filter(|(_, input)| input.is_none()).map(|(name, _)| name).collect())
 }

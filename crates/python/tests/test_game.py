@@ -4,12 +4,14 @@ import shutil
 import subprocess
 import sysconfig
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
 from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from pilewise import Game, LimitError, Move, RulesError
+from pilewise import Game, LimitError, Move, RulesError, sweep
 
 ENDLESS = "smallest n in 1.. where popcount(n * n) == 0"
 
@@ -136,3 +138,20 @@ def test_ctrl_c_stops_a_call_and_the_game_lives_on(ctrl_c):
 def test_threads_may_share_a_game():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(Game("take 1..3").grundy, range(200))) == [n % 4 for n in range(200)]
+
+
+def test_a_fix_counts_characters(tmp_path: Path) -> None:
+    rules = "# 🪨 é\ntake up to half; last loses"
+    (tmp_path / "half.game").write_text(rules, encoding="utf-16")
+    for read in [
+        partial(Game, rules),
+        partial(Game.load, tmp_path / "half.game"),
+        partial(sweep, rules, "win(1)"),
+    ]:
+        with pytest.raises(RulesError) as raised:
+            read()
+        start, end, replacement = pickle.loads(pickle.dumps(raised.value)).fix
+        assert (rules[start:end], replacement) == ("take up to half", "take 1..n / 2")
+    with pytest.raises(RulesError) as raised:
+        Game("take half")
+    assert raised.value.fix is None

@@ -25,11 +25,22 @@ pub struct Diagnostic {
     pub message: String,
     pub span: Option<Span>,
     pub help: Option<String>,
+    pub fix: Option<Fix>,
+}
+
+/// An edit that mends a mistake in the rules.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The bytes of the rules to replace.
+    pub place: std::ops::Range<usize>,
+    /// The text to put there.
+    pub replacement: String,
 }
 
 impl Diagnostic {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), span: None, help: None }
+        Self { message: message.into(), span: None, help: None, fix: None }
     }
 
     pub fn at(self, span: Span) -> Self {

@@ -13,6 +13,7 @@ mod game;
 mod linear;
 mod lower;
 mod measure;
+mod mend;
 mod moves;
 mod position;
 mod rules;
@@ -26,7 +27,7 @@ pub use expr::{
     Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Function, Logic, Query, Question, Type,
     Var,
 };
-pub use fault::{Diagnostic, Fault, Origin, Result, Span};
+pub use fault::{Diagnostic, Fault, Fix, Origin, Result, Span};
 pub use game::{Core, Game, Move, Step};
 pub use linear::Linear;
 pub use lower::{Floors, Trend};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Diagnostic, Fault, Level, Origin};
+use pilewise_rules::{Diagnostic, Fault, Fix, Level, Origin};
 
 /// Why there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,20 @@ impl Error {
     /// How to mend it.
     pub fn help(&self) -> Option<&str> {
         self.0.diagnostic.help.as_deref()
+    }
+
+    /// An edit of the rules that mends it, where one is sure to mean what was typed.
+    ///
+    /// ```
+    /// # use pilewise_solve::Game;
+    /// let mut rules = String::from("take a prime; last loses");
+    /// let error = Game::parse(&rules).unwrap_err();
+    /// let fix = error.fix().unwrap();
+    /// rules.replace_range(fix.place.clone(), &fix.replacement);
+    /// assert_eq!(rules, "take primes; last loses");
+    /// ```
+    pub fn fix(&self) -> Option<&Fix> {
+        self.0.diagnostic.fix.as_ref()
     }
 
     /// The bytes of the rules that it points at, if it points into them.

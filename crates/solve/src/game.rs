@@ -50,8 +50,8 @@ impl Game {
 
     fn read(name: &str, text: &str) -> Result<Self, Error> {
         let sources = Sources { rules: (name, text), ..Sources::default() };
-        let rules =
-            pilewise_rules::parse_rules(text).map_err(|diagnostic| Error::input(diagnostic, sources))?;
+        let rules = pilewise_rules::parse_rules(text)
+            .map_err(|diagnostic| Error::input(diagnostic.with_fix_for(text, &reading_budget()), sources))?;
         let game =
             Self { name: name.into(), rules: rules.into(), settings: Vec::new(), starter: Player::First };
         // A default that makes no valid game is no mistake as long as the param is set later.

@@ -66,7 +66,7 @@ impl Workbench {
                 Ok(value) => json!({ "value": value }),
                 Err(error) => {
                     let question = if let Task::Ask { question } = &request.task { question } else { "" };
-                    json!({ "problem": problem::of_error(&error, question) })
+                    json!({ "problem": problem::of_error(&error, &request.rules, question) })
                 }
             },
             Err(error) => json!({ "problem": { "message": format!("bad request: {error}"), "notes": [] } }),
@@ -109,5 +109,20 @@ impl Workbench {
     fn solver(&mut self, fresh: impl FnOnce() -> Result<Solver, Error>) -> Result<&mut Solver, Error> {
         let solver = self.solver.take().map_or_else(fresh, Ok)?;
         Ok(self.solver.insert(solver))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fix_is_placed_in_units_of_utf16() {
+        let fix = json!({ "place": [5, 17], "replacement": "take primes" });
+        for (task, path) in [("outline", "/value/marks/0/fix"), ("explain", "/problem/fix")] {
+            let request = json!({ "rules": "# 🪨\ntake a prime", "task": { task: {} } });
+            let reply: Value = serde_json::from_str(&Workbench::new().handle(&request.to_string())).unwrap();
+            assert_eq!(reply.pointer(path), Some(&fix), "{reply}");
+        }
     }
 }

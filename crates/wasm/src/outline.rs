@@ -4,7 +4,7 @@ use pilewise::Game;
 use pilewise_rules::{Diagnostic, parse_rules};
 use serde_json::{Value, json};
 
-use crate::problem::in_utf16;
+use crate::problem::{fix_of, in_utf16};
 
 /// `shape` is null where the rules have an error.
 pub fn of(text: &str) -> Value {
@@ -14,10 +14,14 @@ pub fn of(text: &str) -> Value {
     };
     let checked = Game::parse(text).and_then(|game| game.check().map(|()| game));
     let (Ok(game), Ok(rules)) = (&checked, parse_rules(text)) else {
-        let error = checked.err().map(|it| mark("error", it.message(), it.help(), it.place_in_rules()));
+        let error = checked.err().map(|error| {
+            let mut marked = mark("error", error.message(), error.help(), error.place_in_rules());
+            marked["fix"] = json!(fix_of(&error, text));
+            marked
+        });
         return json!({ "marks": error.as_slice(), "shape": null });
     };
-    let warning = |Diagnostic { message, span, help }: &Diagnostic| {
+    let warning = |Diagnostic { message, span, help, .. }: &Diagnostic| {
         mark("warning", message, help.as_deref(), span.map(|span| span.start as usize..span.end as usize))
     };
     json!({

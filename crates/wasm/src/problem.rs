@@ -5,8 +5,8 @@ use std::ops::Range;
 use pilewise::{Error, ErrorKind};
 use serde_json::{Value, json};
 
-/// The message, what else there is to say, and the place if it is in `question`.
-pub fn of_error(error: &Error, question: &str) -> Value {
+/// The message, what else there is to say, the place if it is in `question`, and any fix of `rules`.
+pub fn of_error(error: &Error, rules: &str, question: &str) -> Value {
     let whole = error.to_string();
     let notes: Vec<&str> = match error.kind() {
         ErrorKind::Input => error.help().into_iter().collect(),
@@ -17,7 +17,12 @@ pub fn of_error(error: &Error, question: &str) -> Value {
             .collect(),
     };
     let place = error.place_in_question().and_then(|bytes| in_utf16(question, bytes));
-    json!({ "message": error.message(), "notes": notes, "place": place })
+    json!({ "message": error.message(), "notes": notes, "place": place, "fix": fix_of(error, rules) })
+}
+
+pub fn fix_of(error: &Error, rules: &str) -> Option<Value> {
+    let fix = error.fix()?;
+    Some(json!({ "place": in_utf16(rules, fix.place.clone())?, "replacement": fix.replacement }))
 }
 
 /// JavaScript counts a text in units of UTF-16.

@@ -8,7 +8,7 @@
 from . import _native
 from ._game import Game, catalogue
 from ._native import LimitError, RulesError
-from ._results import Answer, Explanation, Move, Picture, Solution
+from ._results import Answer, Explanation, Fix, Move, Picture, Solution
 from ._sweep import sweep
 
 __version__ = _native.VERSION
@@ -16,6 +16,7 @@ __version__ = _native.VERSION
 __all__ = [
     "Answer",
     "Explanation",
+    "Fix",
     "Game",
     "LimitError",
     "Move",

@@ -2,11 +2,13 @@ from collections.abc import Sequence
 from typing import Any, Self, final
 
 from ._recipe import Recipe
-from ._results import Basis, Status
+from ._results import Basis, Fix, Status
 
 VERSION: str
 
-class RulesError(ValueError): ...
+class RulesError(ValueError):
+    fix: Fix | None
+
 class LimitError(RuntimeError): ...
 
 @final

@@ -4,12 +4,20 @@ import json
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from . import _native
 
 Basis = Literal["computed", "proved", "conjectured"]
 Status = Literal["ok", "limit", "error"]
+
+
+class Fix(NamedTuple):
+    """An edit that mends a mistake: `replacement` goes in the place of `rules[start:end]`."""
+
+    start: int
+    end: int
+    replacement: str
 
 
 @dataclass(frozen=True)

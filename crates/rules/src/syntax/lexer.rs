@@ -39,7 +39,7 @@ pub fn lex(text: &str, origin: Origin) -> Parsed<(Vec<Token>, Vec<Diagnostic>)> 
     Ok((lexer.tokens, lexer.warnings))
 }
 
-fn ends_line(letter: char) -> bool {
+pub(super) fn ends_line(letter: char) -> bool {
     matches!(letter, '\n' | '\r' | '\u{85}' | '\u{2028}' | '\u{2029}')
 }
 

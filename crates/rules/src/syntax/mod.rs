@@ -9,6 +9,7 @@ mod lexer;
 mod moves;
 mod number;
 mod parser;
+pub(crate) mod prose;
 mod render;
 mod statement;
 mod suggest;

@@ -5,6 +5,7 @@ mod expressions;
 mod failure;
 mod limits;
 mod mistakes;
+mod prose;
 mod sets;
 mod statements;
 
