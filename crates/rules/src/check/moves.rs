@@ -27,15 +27,17 @@ impl Checker<'_> {
     fn action(&mut self, rules: &Rules, action: &ast::Action, span: Span) -> Parsed<Action> {
         let (word, checked) = match action {
             ast::Action::Move(assignments) => return self.assignments(assignments),
-            ast::Action::Amounts(amounts) if !amounts.may_split => return self.amounts(rules, amounts, span),
-            ast::Action::Amounts(amounts) if amounts.adds => {
+            ast::Action::TakeOrAdd(amounts) if !amounts.may_split => {
+                return self.amounts(rules, amounts, span);
+            }
+            ast::Action::TakeOrAdd(amounts) if amounts.adds => {
                 return mistake(
                     span,
                     "`may split` goes only with `take`",
                     "write the heaps out with `leave`",
                 );
             }
-            ast::Action::Amounts(amounts) => ("may split", self.amounts(rules, amounts, span)),
+            ast::Action::TakeOrAdd(amounts) => ("may split", self.amounts(rules, amounts, span)),
             ast::Action::Leave(heaps) => {
                 let heaps = heaps.iter().map(|heap| Ok(self.numbers(heap)?.expr)).collect::<Parsed<_>>();
                 ("leave", heaps.map(|heaps| Action::Effect(Effect::Leave(heaps))))
@@ -121,7 +123,7 @@ impl Checker<'_> {
         Ok((place, if let Some(op) = op { Expr { span, ..old.arith(*op, value) } } else { value }))
     }
 
-    fn amounts(&mut self, rules: &Rules, amounts: &ast::Amounts, span: Span) -> Parsed<Action> {
+    fn amounts(&mut self, rules: &Rules, amounts: &ast::TakeOrAdd, span: Span) -> Parsed<Action> {
         let items =
             amounts.items.iter().map(|item| Ok(self.numbers(item)?.expr)).collect::<Parsed<Vec<_>>>()?;
         amounts.items.iter().try_for_each(|item| self.refuse_dashed_amount(item))?;
@@ -244,7 +246,7 @@ pub fn check_together(rules: &Rules, program: &Program) -> Parsed<()> {
 fn check_once(rules: &Rules, program: &Program) -> Parsed<()> {
     let first = rules.once();
     for line in &program.lines {
-        let ast::Action::Amounts(ast::Amounts { once: Some((scope, span)), .. }) = line.action else {
+        let ast::Action::TakeOrAdd(ast::TakeOrAdd { once: Some((scope, span)), .. }) = line.action else {
             continue;
         };
         if scope == Once::PerHeap && !rules.is_one_pile() {

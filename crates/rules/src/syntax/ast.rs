@@ -119,7 +119,7 @@ pub struct Line {
 pub enum Action {
     Move(Vec<Assignment>),
     Leave(Vec<Node>),
-    Amounts(Amounts),
+    TakeOrAdd(TakeOrAdd),
     Split { unequal: bool },
     Octal(Vec<u8>),
 }
@@ -134,7 +134,7 @@ pub struct Assignment {
 }
 
 #[derive(Debug)]
-pub struct Amounts {
+pub struct TakeOrAdd {
     pub adds: bool,
     pub items: Vec<Node>,
     /// The names after `from` or `to`: `or` parts the groups, and `and` the names in one.

@@ -1,6 +1,6 @@
 //! Parses the statements that give moves.
 
-use super::ast::{Action, Amounts, Assignment, Line, Name};
+use super::ast::{Action, Assignment, Line, Name, TakeOrAdd};
 use super::parser::Parser;
 use super::token::Kind;
 use super::{Parsed, did_you_mean, mistake};
@@ -57,8 +57,8 @@ impl Parser<'_> {
     fn action(&mut self) -> Parsed<Action> {
         self.at += 1;
         Ok(match &*self.previous().key {
-            "take" => Action::Amounts(self.amounts(false)?),
-            "add" => Action::Amounts(self.amounts(true)?),
+            "take" => Action::TakeOrAdd(self.amounts(false)?),
+            "add" => Action::TakeOrAdd(self.amounts(true)?),
             "move" => Action::Move(self.separated(Self::assignment)?),
             "leave" => {
                 let heaps = self.separated(Self::range)?;
@@ -106,7 +106,7 @@ impl Parser<'_> {
         }
     }
 
-    fn amounts(&mut self, adds: bool) -> Parsed<Amounts> {
+    fn amounts(&mut self, adds: bool) -> Parsed<TakeOrAdd> {
         let mut items = vec![self.range()?];
         while self.eat(",") | self.eat("or") {
             items.push(self.range()?);
@@ -124,7 +124,7 @@ impl Parser<'_> {
             return self.expected(&format!("`{right}`"), &format!("write `{verb} 1..3 {right} a`"));
         }
         let piles = if self.eat(right) { self.groups()? } else { vec![] };
-        let mut amounts = Amounts { adds, items, piles, once: self.once()?, may_split: false };
+        let mut amounts = TakeOrAdd { adds, items, piles, once: self.once()?, may_split: false };
         if self.eat("may") {
             self.expect("split", "write `take 1, 2 may split`")?;
             amounts.may_split = true;

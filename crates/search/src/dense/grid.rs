@@ -2,7 +2,7 @@
 
 use pilewise_budget::{Lease, Meter, Stop};
 
-use crate::machine::Layout;
+use crate::machine::KeyLayout;
 
 pub(super) struct Grid<Cell> {
     pub cells: Vec<Cell>,
@@ -10,13 +10,13 @@ pub(super) struct Grid<Cell> {
     axes: Vec<(u64, usize)>,
     /// The key of the first cell that has no value yet. Its memories are 0.
     pub next: Vec<i64>,
-    layout: Layout,
+    layout: KeyLayout,
     size: usize,
     lease: Option<Lease>,
 }
 
 impl<Cell> Grid<Cell> {
-    pub fn new(layout: Layout) -> Self {
+    pub fn new(layout: KeyLayout) -> Self {
         Self { cells: Vec::new(), axes: Vec::new(), next: Vec::new(), layout, size: 0, lease: None }
     }
 

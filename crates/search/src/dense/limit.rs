@@ -12,7 +12,7 @@ use pilewise_rules::{
 
 use super::grid::Grid;
 use super::{Price, Table, price_of_cells};
-use crate::machine::{Amounts, Formula, Generator, LEAST_PLAIN};
+use crate::machine::{FanValues, Formula, Generator, LEAST_PLAIN};
 use crate::valuation::{Outcomes, Valuation};
 
 /// The amount of a move that the limit does not bind.
@@ -165,7 +165,7 @@ impl LimitTable {
         let (mut room, mut key) = (std::mem::take(&mut self.room), Vec::new());
         for place in 0..self.generator.output().0.fans.len() {
             let fan = self.generator.output().0.fans[place];
-            let ascends = matches!(fan.amounts, Amounts::Stride(_)) && fan.score_slope >= 0;
+            let ascends = matches!(fan.amounts, FanValues::Stride(_)) && fan.score_slope >= 0;
             for index in 0..fan.count {
                 meter.tick(2)?;
                 let batch = self.generator.output().0;

@@ -5,7 +5,7 @@ use pilewise_budget::{Lease, Meter};
 use pilewise_rules::{Fault, Player, Result};
 use smallvec::SmallVec;
 
-use crate::machine::{Amounts, Batch, Fan, Generator};
+use crate::machine::{Batch, Fan, FanValues, Generator};
 
 pub(super) type Vector = SmallVec<[i64; 4]>;
 
@@ -52,7 +52,7 @@ fn even_step(fan: &Fan, batch: &Batch) -> Option<i64> {
     let is_even = |index| {
         i128::from(batch.amount(fan, index)) == i128::from(fan.least) + i128::from(step) * i128::from(index)
     };
-    (matches!(fan.amounts, Amounts::Stride(_)) || (0..fan.count).all(is_even)).then_some(step)
+    (matches!(fan.amounts, FanValues::Stride(_)) || (0..fan.count).all(is_even)).then_some(step)
 }
 
 impl Survey {

@@ -8,7 +8,7 @@ use pilewise_rules::{Fault, Player, Result};
 use super::grid::Grid;
 use super::lines::{Course, Lines};
 use super::{Price, Table, price_of_cells};
-use crate::machine::{Amounts, Batch, Fan, Generator, Layout, Words};
+use crate::machine::{Batch, Fan, FanValues, Generator, KeyLayout, Words};
 use crate::valuation::{Scan, Valuation};
 
 /// Shorter fans are quicker to scan than to look up.
@@ -29,7 +29,7 @@ pub(crate) struct OrderedTable<V: Valuation> {
 }
 
 impl<V: Valuation> OrderedTable<V> {
-    pub fn new(blank: V, layout: Layout) -> Self {
+    pub fn new(blank: V, layout: KeyLayout) -> Self {
         let (grid, tally) = (Grid::new(layout), blank.clone());
         Self { grid, blank, tally, lines: Lines::new(), joined: Vec::new(), witness: 0, unknown: 0 }
     }
@@ -114,8 +114,8 @@ impl<V: Valuation> OrderedTable<V> {
         let (cells, count) = (self.grid.cells.as_slice(), fan.count as usize);
         let index = |k: i64| base.wrapping_add(slope.wrapping_mul(k as usize));
         let step = match fan.amounts {
-            Amounts::Stride(step) => step,
-            Amounts::Listed { list, start } => {
+            FanValues::Stride(step) => step,
+            FanValues::Listed { list, start } => {
                 meter.tick(fan.count / 2)?;
                 let amounts = batch.lists[list][start..][..count].iter();
                 return Ok(self.tally.add_all(amounts.map(|&k| (cells[index(k)], fan.score_at(k))), words).0);

@@ -14,7 +14,7 @@ const BYTES_PER_WORD: u64 = 96;
 
 /// The values of k in a fan.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Amounts {
+pub(crate) enum FanValues {
     /// From the least to the most, by this step.
     Stride(i64),
     /// In any order, from this place in one of the batch's lists.
@@ -30,7 +30,7 @@ pub(crate) struct Fan {
     pub width: usize,
     /// How many keys of equal width a move leaves: other than 1 only in one-pile games.
     pub parts: usize,
-    pub amounts: Amounts,
+    pub amounts: FanValues,
     pub count: u64,
     pub least: i64,
     pub most: i64,
@@ -40,7 +40,7 @@ pub(crate) struct Fan {
 
 impl Fan {
     pub fn single(start: usize, width: usize, parts: usize, score: i64) -> Self {
-        let amounts = Amounts::Stride(1);
+        let amounts = FanValues::Stride(1);
         Self { start, width, parts, amounts, count: 1, least: 0, most: 0, score, score_slope: 0 }
     }
 
@@ -79,8 +79,8 @@ impl Batch {
     #[inline]
     pub fn amount(&self, fan: &Fan, index: u64) -> i64 {
         match fan.amounts {
-            Amounts::Stride(step) => fan.least.wrapping_add(step.wrapping_mul(index as i64)),
-            Amounts::Listed { list, start } => self.lists[list][start + index as usize],
+            FanValues::Stride(step) => fan.least.wrapping_add(step.wrapping_mul(index as i64)),
+            FanValues::Listed { list, start } => self.lists[list][start + index as usize],
         }
     }
 

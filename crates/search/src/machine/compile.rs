@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pilewise_rules::{Binder, Builtin, Expr, ExprKind, Form, FormKind, Int, Set, Type, Value, Var};
 
-use super::Layout;
+use super::KeyLayout;
 use super::domain::{Domain, Range, Stage};
 use super::term::{Term, gcd};
 
@@ -13,7 +13,7 @@ const MOST_LINEAR: u64 = 64;
 
 pub(super) struct Compiler {
     pub slots: usize,
-    pub layout: Layout,
+    pub layout: KeyLayout,
     /// The constant sets met so far, after a first place that is kept free.
     pub sources: Vec<Option<Arc<Set>>>,
 }

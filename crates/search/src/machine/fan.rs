@@ -12,7 +12,7 @@ use super::rule::Place;
 use super::state::Machine;
 use super::term::{Term, div_mod};
 use super::words::LEAST_PLAIN;
-use super::{Amounts, Fan};
+use super::{Fan, FanValues};
 
 /// Larger expressions are not split: a product doubles its other factor.
 const MOST_SPLIT: u64 = 100;
@@ -232,7 +232,7 @@ impl FanRule {
                     first = low.checked_add(div_mod(first.checked_sub(low)?, step)?.1)?;
                 }
                 let (steps, beyond) = div_mod(last.checked_sub(first).filter(|_| last < i64::MAX)?, step)?;
-                (fan.amounts, fan.least, fan.most) = (Amounts::Stride(step), first, last - beyond);
+                (fan.amounts, fan.least, fan.most) = (FanValues::Stride(step), first, last - beyond);
                 fan.count = steps.checked_add(1)? as u64;
             }
             &Domain::Constant(list) => {
@@ -245,7 +245,7 @@ impl FanRule {
                 let end = members.partition_point(|k| *k <= high);
                 if start < end {
                     (fan.least, fan.most) = (members[start], members[end - 1]);
-                    (fan.amounts, fan.count) = (Amounts::Listed { list, start }, (end - start) as u64);
+                    (fan.amounts, fan.count) = (FanValues::Listed { list, start }, (end - start) as u64);
                 }
             }
             domain => {
@@ -262,7 +262,7 @@ impl FanRule {
                         .fold((i64::MAX, i64::MIN), |(least, most), &k| (least.min(k), most.max(k)));
                     if self.filters.is_empty() && low <= ends.0 && ends.1 <= high {
                         let room = machine.lease.make_room(&mut machine.batch.lists[0], members.len());
-                        fan.amounts = Amounts::Listed { list: 0, start: machine.batch.lists[0].len() };
+                        fan.amounts = FanValues::Listed { list: 0, start: machine.batch.lists[0].len() };
                         (fan.count, (fan.least, fan.most)) = (members.len() as u64, ends);
                         return machine
                             .allow(room)
@@ -326,7 +326,7 @@ impl FanRule {
             machine.batch.lists[0].push(k);
             (least, most) = (least.min(k), most.max(k));
         }
-        (fan.amounts, fan.least, fan.most) = (Amounts::Listed { list: 0, start }, least, most);
+        (fan.amounts, fan.least, fan.most) = (FanValues::Listed { list: 0, start }, least, most);
         fan.count = (machine.batch.lists[0].len() - start) as u64;
         Some(())
     }

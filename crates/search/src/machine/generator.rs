@@ -14,7 +14,7 @@ use super::rule::Rule;
 use super::state::Machine;
 use super::term::Term;
 use super::words::LEAST_PLAIN;
-use super::{Batch, Fan, Layout, NO_PLAY, Words};
+use super::{Batch, Fan, KeyLayout, NO_PLAY, Words};
 
 /// How play ends at a position, for the player to move.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +56,7 @@ fn with_goal_as_scores(core: &Arc<Core>) -> Arc<Core> {
 
 impl Generator {
     pub fn new(core: &Arc<Core>, budget: &Budget) -> Result<Self> {
-        let (core, layout) = (with_goal_as_scores(core), Layout::of(&core.rules));
+        let (core, layout) = (with_goal_as_scores(core), KeyLayout::of(&core.rules));
         let mut compiler = Compiler { slots: core.slots, layout, sources: vec![None] };
         let mut rules = Vec::new();
         let mut meter = budget.meter();
@@ -99,7 +99,7 @@ impl Generator {
         Ok(Self { core, rules, endings, objective, openings, cost, splits, may_fail, machine })
     }
 
-    pub fn layout(&self) -> Layout {
+    pub fn layout(&self) -> KeyLayout {
         self.machine.layout
     }
 

@@ -6,7 +6,7 @@ use smallvec::smallvec;
 use super::Words;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Layout {
+pub(crate) struct KeyLayout {
     /// Whether the first word is the turn. Where it makes no difference it is left out.
     pub has_turn: bool,
     pub used: Option<usize>,
@@ -16,7 +16,7 @@ pub(crate) struct Layout {
     pub piles: usize,
 }
 
-impl Layout {
+impl KeyLayout {
     pub fn of(rules: &Rules) -> Self {
         let has_turn = rules.tells_players_apart();
         let used = rules.once().map(|_| usize::from(has_turn));

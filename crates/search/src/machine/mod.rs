@@ -15,8 +15,8 @@ mod state;
 mod term;
 mod words;
 
-pub(crate) use batch::{Amounts, Batch, Fan};
+pub(crate) use batch::{Batch, Fan, FanValues};
 pub(crate) use fan::gaps;
 pub(crate) use generator::{End, Formula, Generator};
-pub(crate) use layout::Layout;
+pub(crate) use layout::KeyLayout;
 pub(crate) use words::{LEAST_PLAIN, NO_PLAY, OPEN, UNKNOWN, Words};

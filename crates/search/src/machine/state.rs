@@ -6,13 +6,13 @@ use pilewise_budget::{Lease, Meter, Stop};
 use pilewise_rules::{Evaluator, Fault, Int, Result, Set, Value};
 
 use super::divisors::Divisors;
-use super::{Batch, Layout, Words};
+use super::{Batch, KeyLayout, Words};
 
 pub(crate) struct Machine {
     /// The slots, then the key.
     pub registers: Vec<i64>,
     pub slots: usize,
-    pub layout: Layout,
+    pub layout: KeyLayout,
     pub flips_turn: bool,
     pub batch: Batch,
     pub words: Words,
