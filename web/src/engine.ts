@@ -62,7 +62,7 @@ export class Engine {
     if (!this.running) return;
     this.running.settle(null);
     this.grace ??= window.setTimeout(() => {
-      this.abort("stopped", []);
+      this.abort("stopped", [], "warning");
     }, GRACE_MS);
   }
 
@@ -71,7 +71,7 @@ export class Engine {
     if (!job) return;
     [this.running, this.waiting] = [job, undefined];
     this.watcher?.begin(() => {
-      this.abort("stopped", []);
+      this.abort("stopped", [], "warning");
     });
     try {
       const module = await (compiled ??= compile());
@@ -98,10 +98,10 @@ export class Engine {
     return worker;
   }
 
-  private abort(message: string, notes: string[]): void {
+  private abort(message: string, notes: string[], severity: "error" | "warning" = "error"): void {
     this.worker?.terminate();
     this.worker = undefined;
-    this.finish({ problem: { message, notes, severity: message === "stopped" ? "warning" : "error" } });
+    this.finish({ problem: { message, notes, severity } });
   }
 
   private finish(outcome: Outcome<never>): void {
