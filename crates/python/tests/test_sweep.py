@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 from pathlib import Path
 
@@ -104,3 +105,18 @@ def test_ctrl_c_stops_a_sweep_and_keeps_what_is_done(tmp_path, ctrl_c):
     with pytest.raises(KeyboardInterrupt):
         sweep("nim", BITS, {"k": [2, 0]}, out=out, timeout=None)
     assert [line["row"] for line in lines(out)[1:]] == [{"k": "2"}]
+
+
+def test_an_infinite_timeout_is_written_as_null_and_read_either_way(tmp_path: Path) -> None:
+    out = tmp_path / "rows.jsonl"
+
+    def statuses() -> list[str]:
+        rows = sweep("take squares", "win(10^9)", out=out, timeout=math.inf, memory="1M", method="search")
+        return [row["status"] for row in rows]
+
+    assert statuses() == ["limit"]
+    assert lines(out)[1]["limits"]["timeout"] is None
+    as_first_released = out.read_text().replace('"timeout": null', '"timeout": Infinity')
+    out.write_text(as_first_released)
+    assert statuses() == ["limit"]
+    assert out.read_text() == as_first_released

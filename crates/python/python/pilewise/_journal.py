@@ -93,7 +93,7 @@ def _key(
 
 
 def _line(fields: dict[str, Any]) -> bytes:
-    return json.dumps(fields).encode() + b"\n"
+    return json.dumps(fields, allow_nan=False).encode() + b"\n"
 
 
 def _row(task: Task, outcome: Outcome) -> dict[str, Any]:
@@ -106,7 +106,14 @@ def _row(task: Task, outcome: Outcome) -> dict[str, Any]:
         **outcome._replace(answer=_encoded(outcome.answer))._asdict(),
     }
     if outcome.status == "limit":
-        row["limits"] = {name: getattr(recipe, name) for name in ("timeout", "memory", "method", "guess")}
+        # JSON has no infinity.
+        timeout = None if recipe.timeout == math.inf else recipe.timeout
+        row["limits"] = {
+            "timeout": timeout,
+            "memory": recipe.memory,
+            "method": recipe.method,
+            "guess": recipe.guess,
+        }
     return row
 
 
