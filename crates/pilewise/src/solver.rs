@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use crate::{
     Answer, Basis, BigInt, Checkpoint, Error, Explanation, Game, Opener, Options, Picture, Play, Run,
-    Solution, Table, View,
+    Solution, Table, View, batch,
 };
 
 /// Answers questions about one game. Later calls reuse what earlier ones solved and proved.
@@ -48,6 +48,16 @@ impl Solver {
     /// heaps, or how long a row. Without it, a subtraction or octal game gets a proof of its period.
     pub fn certificate(&mut self, heaps: Option<usize>) -> Result<String, Error> {
         self.0.certificate(heaps)
+    }
+
+    #[doc(hidden)]
+    pub fn ask_with(
+        &mut self,
+        question: &str,
+        inputs: &[batch::Input],
+        values: &[batch::Value],
+    ) -> Result<Answer, Error> {
+        self.0.ask_with(question, inputs, values)
     }
 
     #[doc(hidden)]

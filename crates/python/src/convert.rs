@@ -35,6 +35,10 @@ pub fn raised_by_rules(error: Error, rules: &str) -> PyErr {
     attached.err().unwrap_or(raised)
 }
 
+pub fn too_many_digits() -> PyErr {
+    RulesError::new_err("error: this number is over the limit of 100,000 digits")
+}
+
 pub fn object(py: Python, value: &Value) -> PyResult<Py<PyAny>> {
     let objects = |items: &[Value]| items.iter().map(|item| object(py, item)).collect::<PyResult<Vec<_>>>();
     match value {

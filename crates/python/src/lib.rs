@@ -52,7 +52,7 @@ fn memory_size(text: &str) -> PyResult<u64> {
 fn to_digits(number: BigInt) -> PyResult<String> {
     // Four bits a digit is a safe bound, and the parser draws the exact line.
     if number.bits() > 4 * u64::from(pilewise::batch::MAX_DIGITS) {
-        return Err(RulesError::new_err("error: this number is over the limit of 100,000 digits"));
+        return Err(convert::too_many_digits());
     }
     Ok(number.to_string())
 }

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, TryLockError};
 use std::time::Duration;
 
+use pilewise::batch::{Input, Int, Type, Value};
 use pilewise::{BigInt, Error, Language, Table, View};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes};
 
-use crate::convert::{LimitError, object, quantity, raised};
+use crate::convert::{LimitError, object, quantity, raised, too_many_digits};
 use crate::interrupt::Alarm;
 use crate::recipe::Recipe;
 
@@ -74,8 +75,22 @@ impl Solver {
         self.game.warnings()
     }
 
-    fn ask(&self, py: Python, question: &str) -> PyResult<Answer> {
-        let answer = self.call(py, |solver| solver.ask(question))?;
+    /// The question may use the names of `lists`.
+    fn ask(&self, py: Python, question: &str, lists: Vec<(String, Vec<BigInt>)>) -> PyResult<Answer> {
+        let bound = |(name, numbers): (String, Vec<BigInt>)| {
+            let numbers: Vec<Int> = numbers.iter().map(Int::from).collect();
+            (Input { name, ty: Type::List }, Value::tuple_of(&numbers))
+        };
+        let (inputs, values): (Vec<_>, Vec<_>) = lists.into_iter().map(bound).unzip();
+        if values
+            .iter()
+            .flat_map(Value::members)
+            .flatten()
+            .any(|number| !number.as_int().is_some_and(Int::is_within_limit))
+        {
+            return Err(too_many_digits());
+        }
+        let answer = self.call(py, |solver| solver.ask_with(question, &inputs, &values))?;
         let counterexample = answer.counterexample().map(String::from);
         Ok((
             object(py, answer.value())?,

@@ -155,3 +155,13 @@ def test_a_fix_counts_characters(tmp_path: Path) -> None:
     with pytest.raises(RulesError) as raised:
         Game("take half")
     assert raised.value.fix is None
+
+
+def test_a_position_may_be_longer_than_a_question() -> None:
+    heaps = [10**9 + heap for heap in range(200_000)]
+    nim = Game("param k = 10^10; take 1..k")
+    assert (nim.win(heaps), nim.grundy([*heaps, 77]), nim.grundy([*heaps, 7], k=3)) == (False, 77, 3)
+    with pytest.raises(RulesError, match="negative"):
+        nim.win([*heaps, -1])
+    with pytest.raises(RulesError, match="100,000 digits"):
+        nim.win([*heaps, 10**100_001])

@@ -38,8 +38,18 @@ impl Solver {
 
     /// Answers a question such as `count n in 1..2024 where lose(n)`.
     pub fn ask(&mut self, question: &str) -> Result<Answer, Error> {
-        let prepared = self.question(question, &[])?;
-        let mut answer = self.answer(&prepared, &[])?;
+        self.ask_with(question, &[], &[])
+    }
+
+    /// As [`Self::ask`], with a value for each name among `inputs`.
+    pub fn ask_with(
+        &mut self,
+        question: &str,
+        inputs: &[Input],
+        values: &[pilewise_rules::Value],
+    ) -> Result<Answer, Error> {
+        let prepared = self.question(question, inputs)?;
+        let mut answer = self.answer(&prepared, values)?;
         answer.warnings.splice(..0, self.warnings(&prepared));
         Ok(answer)
     }

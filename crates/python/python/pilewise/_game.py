@@ -21,6 +21,10 @@ Quantity = Literal["best", "grundy", "outcome"]
 
 # Enough for rules of the greatest length, 1 MiB, in any encoding.
 _MOST_FILE_BYTES = 4 << 20
+# A few piles go into the text of a question, where messages show them. More could make it too long,
+# so they go beside it, under a name that rules are not likely to declare.
+_MOST_TYPED_PILES = 10
+_PILES = "_the_piles_"
 
 
 def catalogue() -> dict[str, str]:
@@ -101,16 +105,17 @@ class Game:
         """As `ask`, with the basis and any counterexample."""
         return self._answer(question, depth=2)
 
-    def _answer(self, question: str, depth: int) -> Answer:
-        value, basis, counterexample, messages = self._solver.ask(question)
+    def _answer(self, question: str, depth: int, lists: Sequence[tuple[str, list[int]]] = ()) -> Answer:
+        value, basis, counterexample, messages = self._solver.ask(question, lists)
         _warn(messages, basis, depth=depth)
         return Answer(value, basis, counterexample)
 
     def _at(self, function: str, piles: Sequence[Piles], named: dict[str, Any]) -> Any:
         numbers = _numbers(piles)
-        arguments = [*map(literal, numbers)] if numbers else [literal([])]
+        is_typed = 0 < len(numbers) <= _MOST_TYPED_PILES
+        arguments, lists = ([*map(literal, numbers)], []) if is_typed else ([_PILES], [(_PILES, numbers)])
         arguments += [f"{name} = {literal(value)}" for name, value in named.items()]
-        return self._answer(f"{function}({', '.join(arguments)})", depth=3).value
+        return self._answer(f"{function}({', '.join(arguments)})", depth=3, lists=lists).value
 
     def win(self, *piles: Piles, **named: Any) -> bool:
         """Whether the player to move wins. Keywords set a param, a memory or the starter."""
