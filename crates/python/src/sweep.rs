@@ -1,6 +1,5 @@
 //! Answers the rows of a sweep for one game. Python deals them out, to threads or to a cluster.
 
-use std::sync::Arc;
 use std::time::Instant;
 
 use pilewise::batch::{Batch, Heading, Input, Value, bind_columns, read_value};
@@ -8,7 +7,7 @@ use pilewise::{Answer, Error, ErrorKind};
 use pyo3::prelude::*;
 
 use crate::convert::{RulesError, object, raised};
-use crate::interrupt::{Alarm, Stop};
+use crate::interrupt::Stop;
 use crate::recipe::Recipe;
 
 /// The status, the answer, its basis, and the message if there is no answer.
@@ -32,9 +31,9 @@ pub fn answer_rows(
     names: Vec<String>,
     rows: Vec<Vec<String>>,
     seconds: f64,
-    stop: Option<&Stop>,
+    stop: &Stop,
 ) -> PyResult<Vec<Outcome>> {
-    let alarm = stop.map_or_else(Arc::<Alarm>::default, |stop| stop.0.clone());
+    let alarm = stop.0.clone();
     let results = py.detach(|| -> PyResult<Vec<Result<Answer, Error>>> {
         let (began, mut results) = (Instant::now(), Vec::new());
         let (mut batch, mut types) = (None, Vec::new());

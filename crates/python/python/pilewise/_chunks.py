@@ -32,7 +32,10 @@ class Outcome(NamedTuple):
     message: str | None
 
 
-def answer_chunk(question: str, tasks: list[Task], stop: _native.Stop | None) -> list[Outcome]:
+Done = list[tuple[Task, Outcome]]
+
+
+def answer_chunk(question: str, stop: _native.Stop, tasks: list[Task]) -> list[Outcome]:
     """The outcomes of the first tasks: at least one, unless it is stopped."""
     outcomes: list[Outcome] = []
     deadline = time.monotonic() + _SECONDS_A_CHUNK
@@ -46,13 +49,13 @@ def answer_chunk(question: str, tasks: list[Task], stop: _native.Stop | None) ->
 
 
 def answer_all(
-    question: str,
+    answer: Callable[[list[Task]], list[Outcome]],
     tasks: list[Task],
     executor: Executor,
     count_workers: Callable[[], int],
-    stop: _native.Stop | None,
-) -> Iterator[list[tuple[Task, Outcome]]]:
-    """Yields each task with its outcome exactly once, in the order in which chunks come back."""
+    crash: type[Exception] | tuple[()] = (),
+) -> Iterator[tuple[list[Task], list[Outcome] | None]]:
+    """Yields each task exactly once, in chunks as they come back. One that raised `crash` has no outcomes."""
     waiting = deque(tasks)
     running: dict[Future[list[Outcome]], list[Task]] = {}
     # Rows may be slow, so chunks start with one, and grow only while they come back whole.
@@ -62,10 +65,14 @@ def answer_all(
         while waiting and len(running) < slots:
             chunk = [waiting.popleft() for _ in range(min(size, 1 + (len(waiting) - 1) // slots))]
             # As one callable, so that Dask does not search the chunk for tasks of its own.
-            running[executor.submit(partial(answer_chunk, question, chunk, stop))] = chunk
+            running[executor.submit(partial(answer, chunk))] = chunk
         # The timeout lets Ctrl-C through on Windows, and new workers of a cluster get their share.
         for future in wait(running, timeout=0.5, return_when=FIRST_COMPLETED).done:
-            chunk, outcomes = running.pop(future), future.result()
+            chunk = running.pop(future)
+            if isinstance(future.exception(), crash):
+                yield chunk, None
+                continue
+            outcomes = future.result()
             waiting.extendleft(reversed(chunk[len(outcomes) :]))
             size = min(2 * len(outcomes), _MOST_ROWS_A_CHUNK) or 1
-            yield list(zip(chunk, outcomes, strict=False))
+            yield chunk[: len(outcomes)], outcomes

@@ -7,16 +7,17 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from . import _native
-from ._chunks import Outcome, Task, answer_all
+from ._chunks import Done, Outcome, Task, answer_all, answer_chunk
 from ._game import Game, catalogue
 from ._journal import Journal
 from ._recipe import Recipe, literal
 
 if TYPE_CHECKING:
-    from collections.abc import Generator
+    from collections.abc import Callable, Generator
 
     from distributed import Client
 
@@ -53,6 +54,12 @@ def sweep(
     is_one = isinstance(games, str | Game)
     listed = [games] if isinstance(games, str | Game) else list(games)
     recipes = [_recipe(game).with_options(options) for game in listed]
+    answer: Callable[[str, list[Task]], Generator[Done]] = _answer_on_threads
+    if client is not None:
+        # Dask is optional.
+        from ._cluster import answer_on_cluster, fit_to_workers
+
+        recipes, answer = fit_to_workers(recipes, client), partial(answer_on_cluster, client=client)
     points = list(_points(grid))
     cells = [(tuple(point), tuple(map(literal, point.values()))) for point in points]
     tasks = [Task(recipe, *row) for recipe in recipes for row in cells]
@@ -67,7 +74,7 @@ def sweep(
 
         total = len(outcomes) + len(missing)
         bar = tqdm(total=total, initial=len(outcomes), unit="row", delay=1, disable=not progress)
-        with bar, closing(_run(question, missing, client)) as chunks:
+        with bar, closing(answer(question, missing)) as chunks:
             for done in chunks:
                 if journal:
                     journal.add(done)
@@ -79,21 +86,14 @@ def sweep(
     return [{**label, **point, **outcomes[task]._asdict()} for (label, point), task in rows]
 
 
-def _run(question: str, tasks: list[Task], client: Client | None) -> Generator[list[tuple[Task, Outcome]]]:
-    if client is not None:
-        # Dask runs a lost chunk again by itself, and each future gives one result.
-        cluster = client.get_executor(pure=False)
-        try:
-            yield from answer_all(
-                question, tasks, cluster, lambda: sum(client.nthreads().values()) or 1, None
-            )
-        finally:
-            cluster.shutdown(wait=False)
-        return
+def _answer_on_threads(question: str, tasks: list[Task]) -> Generator[Done]:
     threads, stop = tasks[0].recipe.threads or _cores(), _native.Stop()
     pool = ThreadPoolExecutor(threads)
     try:
-        yield from answer_all(question, tasks, pool, lambda: threads, stop)
+        for chunk, outcomes in answer_all(
+            partial(answer_chunk, question, stop), tasks, pool, lambda: threads
+        ):
+            yield list(zip(chunk, outcomes or [], strict=True))
     finally:
         stop.set()
         pool.shutdown(cancel_futures=True)
