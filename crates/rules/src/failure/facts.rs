@@ -2,7 +2,9 @@
 
 use std::collections::VecDeque;
 
-use crate::{Arith, Binder, Builtin, Compare, Expr, ExprKind, Floors, Int, Linear, Logic, Set, Value, Var};
+use crate::{
+    Arith, Binder, Builtin, Compare, Expr, ExprKind, Floors, FormKind, Int, Linear, Logic, Set, Value, Var,
+};
 
 /// These bound the time on huge rules. What they cut off is merely not proved.
 const MOST_ASSUMED: usize = 64;
@@ -45,6 +47,23 @@ pub(super) fn linear(expr: &Expr) -> Option<Linear> {
         ExprKind::Arith(Arith::Add, left, right) => Some(linear(left)?.plus(&Int::ONE, &linear(right)?)),
         ExprKind::Arith(Arith::Sub, left, right) => Some(minus(&linear(left)?, &linear(right)?)),
         _ => expr.linear(),
+    }
+}
+
+/// How many members a list or a range has, unless that comes out negative.
+pub(super) fn length(items: &Expr) -> Option<Linear> {
+    match &items.kind {
+        ExprKind::Var(Var::Row) => Some(row_size()),
+        ExprKind::Tuple(items) => Some(constant(items.len())),
+        ExprKind::Const(list) => Some(constant(list.as_list()?.len())),
+        ExprKind::Range { from, to: Some(to), step: None } => {
+            Some(minus(&linear(to)?, &minus(&linear(from)?, &constant(1))))
+        }
+        ExprKind::Form(form) => match (&form.kind, form.binders.as_slice(), &form.filter) {
+            (FormKind::List, [binder], None) => length(&binder.domain),
+            _ => None,
+        },
+        _ => None,
     }
 }
 

@@ -3,7 +3,7 @@
 mod facts;
 mod scope;
 
-use self::facts::{constant, linear, row_size};
+use self::facts::{constant, length, linear, row_size};
 use self::scope::{Scope, Sure, require};
 use crate::{Core, Effect, Expr, Move, Objective, Step, Target};
 
@@ -19,7 +19,7 @@ impl Core {
 
     fn prove_safe(&self) -> Option<()> {
         let mut scope = Scope::default();
-        if self.moves.iter().all(keeps_a_cell) {
+        if self.moves.iter().all(|rule| self.spares_the_row(rule)) {
             scope.facts.note_at_most(&constant(1), &row_size());
         }
         for end in &self.reaching {
@@ -33,17 +33,21 @@ impl Core {
         }
         self.moves.iter().try_for_each(|rule| prove_move_safe(rule, scope.clone()))
     }
+
+    /// Whether the move leads to an empty row only from that very position.
+    fn spares_the_row(&self, rule: &Move) -> bool {
+        let Effect::Assign(assignments) = &rule.effect else { return false };
+        match assignments.as_slice() {
+            [(Target::Row, row)] => self.openings.is_empty() && length(row) == Some(row_size()),
+            _ => cells(assignments).next().is_some(),
+        }
+    }
 }
 
 fn cells(assignments: &[(Target, Expr)]) -> impl Iterator<Item = &Expr> {
     assignments
         .iter()
         .filter_map(|(target, _)| if let Target::Cell(index) = target { Some(index) } else { None })
-}
-
-/// A move that assigns a cell leads to a row that is not empty.
-fn keeps_a_cell(rule: &Move) -> bool {
-    matches!(&rule.effect, Effect::Assign(assignments) if cells(assignments).next().is_some())
 }
 
 fn prove_move_safe(rule: &Move, mut scope: Scope) -> Option<()> {

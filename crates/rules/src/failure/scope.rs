@@ -1,7 +1,9 @@
 //! What an expression is sure to give, if it is sure to give no error.
 
-use super::facts::{Facts, constant, linear, row_size};
-use crate::{Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Logic, Set, Type, Value, Var};
+use super::facts::{Facts, constant, length, linear, row_size};
+use crate::{
+    Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Linear, Logic, Set, Type, Value, Var,
+};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Sure {
@@ -81,6 +83,8 @@ impl Sure {
 pub(super) struct Scope {
     pub facts: Facts,
     slots: Vec<(usize, Sure)>,
+    /// The names that hold tuples, with their lengths.
+    tuples: Vec<(Var, Linear)>,
 }
 
 pub(super) fn require(holds: bool) -> Option<()> {
@@ -95,6 +99,9 @@ impl Scope {
     pub fn bind(&mut self, binder: &Binder) -> Option<()> {
         self.slots.push((binder.slot, self.gives(&binder.domain)?.member()?));
         self.facts.bind(binder);
+        if let ExprKind::Call(Builtin::Tuples | Builtin::Multisets, arguments) = &binder.domain.kind {
+            self.tuples.extend(linear(arguments.first()?).map(|length| (Var::Slot(binder.slot), length)));
+        }
         binder.until.iter().try_for_each(|until| self.expect(until, Sure::Truth))
     }
 
@@ -113,7 +120,7 @@ impl Scope {
         }
     }
 
-    pub fn indexes(&self, index: &Expr, length: &crate::Linear) -> Option<()> {
+    pub fn indexes(&self, index: &Expr, length: &Linear) -> Option<()> {
         self.at_least(index, 1)?;
         require(self.facts.is_at_most(&linear(index)?, length))
     }
@@ -171,11 +178,8 @@ impl Scope {
             })),
             ExprKind::Tuple(items) => Sure::common(items.iter().map(|item| self.finite(item)?.collected())),
             ExprKind::Index(items, index) => {
-                let length = match &items.kind {
-                    ExprKind::Var(Var::Row) => row_size(),
-                    ExprKind::Tuple(items) => constant(items.len()),
-                    _ => constant(items.as_const()?.as_list()?.len()),
-                };
+                let tuple = self.tuples.iter().rfind(|(name, _)| items.as_var() == Some(*name));
+                let length = tuple.map_or_else(|| length(items), |(_, length)| Some(length.clone()))?;
                 self.indexes(index, &length).and(self.gives(items)?.member())
             }
             ExprKind::Call(builtin, arguments) => self.call(*builtin, arguments),

@@ -27,6 +27,8 @@ fn guarded_rules_are_proved_safe() {
         "piles h[]; move h[i] -= 1, h[j] += 1 for i in 1..size(h), j in 1..i - 1",
         "piles h[]; move h[i] /= h[j], h[j] -= 1 for i in 1..size(h), j in 1..size(h) if i != j and h[j] > 0",
         "piles h[]; move h = (list h[i] for i in 2..size(h)) if size(h) > 0 score h[1]",
+        "piles h[]; move h = (list max(x - 1, 0) for x in h) if max(h) > 0",
+        "piles h[]; move h = (list h[i] - s[i] for i in 1..size(h)) for s in tuples(size(h), 0..1)",
     ] {
         assert!(!may_fail(text), "{text}");
     }
@@ -47,6 +49,7 @@ fn rules_that_fail_somewhere_are_not() {
         "memory m = 1; move n -= 1, m -= 1 if n % m == 0",
         "piles a, b; take multiples(a) from b",
         "piles h[]; move h[2] -= 1",
+        "piles h[]; move h = (list h[i] - s[i] for i in 1..size(h)) for s in tuples(size(h) - 1, 0..1)",
         "piles h[]; move h[i] -= 1, h[i + 1] += 1 for i in 1..size(h)",
         "piles h[]; move h[i] -= 1, h[j] += 1 for i in 1..size(h), j in 1..i",
         "piles h[]; move h = (list x - 1 for x in h where x > 1) if max(h) > 0",
