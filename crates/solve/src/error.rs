@@ -27,7 +27,29 @@ struct Details {
     kind: ErrorKind,
     is_out_of_memory: bool,
     diagnostic: Diagnostic,
+    notes: Vec<Note>,
     rendered: String,
+}
+
+/// Something that was tried on the way to no answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Note {
+    pub text: String,
+    /// A flag that may help. It is kept apart for the front ends that have no flags.
+    pub advice: Option<&'static str>,
+}
+
+impl From<String> for Note {
+    fn from(text: String) -> Self {
+        Self { text, advice: None }
+    }
+}
+
+impl std::fmt::Display for Note {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str(&self.text)?;
+        self.advice.iter().try_for_each(|advice| write!(f, "; {advice}"))
+    }
 }
 
 /// The texts that spans point into, each with the name to show for it.
@@ -75,6 +97,12 @@ impl Error {
         self.0.diagnostic.fix.as_ref()
     }
 
+    /// What was tried, without the advice on flags.
+    #[doc(hidden)]
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.0.notes.iter().map(|note| note.text.as_str())
+    }
+
     /// The bytes of the rules that it points at, if it points into them.
     pub fn place_in_rules(&self) -> Option<Range<usize>> {
         self.place(Origin::Rules)
@@ -96,16 +124,17 @@ impl Error {
 
     pub(crate) fn input(diagnostic: Diagnostic, sources: Sources) -> Self {
         let rendered = sources.render(Level::Error, &diagnostic);
-        Self(Box::new(Details { kind: ErrorKind::Input, is_out_of_memory: false, diagnostic, rendered }))
+        Self(Box::new(Details {
+            kind: ErrorKind::Input,
+            is_out_of_memory: false,
+            diagnostic,
+            notes: Vec::new(),
+            rendered,
+        }))
     }
 
     /// `notes` say what was tried.
-    pub(crate) fn from_fault(
-        fault: Fault,
-        sources: Sources,
-        budget: &Budget,
-        mut notes: Vec<String>,
-    ) -> Self {
+    pub(crate) fn from_fault(fault: Fault, sources: Sources, budget: &Budget, mut notes: Vec<Note>) -> Self {
         let limits = budget.limits();
         let is_out_of_memory = fault == Stop::Memory.into();
         let (kind, diagnostic) = match fault {
@@ -135,12 +164,12 @@ impl Error {
                 .filter(|total| *total > progress.done)
                 .map(|total| format!(" of {total}"))
                 .unwrap_or_default();
-            notes.push(format!("got as far as {}{of_total} {}", progress.done, progress.task));
+            notes.push(format!("got as far as {}{of_total} {}", progress.done, progress.task).into());
         }
         let mut rendered = format!("error: {}", diagnostic.message);
         rendered.extend(notes.iter().map(|note| format!("\n  = note: {note}")));
         rendered.extend(diagnostic.help.iter().map(|help| format!("\n  = help: {help}")));
-        Self(Box::new(Details { kind, is_out_of_memory, diagnostic, rendered }))
+        Self(Box::new(Details { kind, is_out_of_memory, diagnostic, notes, rendered }))
     }
 }
 

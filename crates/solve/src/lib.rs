@@ -23,7 +23,7 @@ pub mod words;
 pub use answer::{Answer, Value};
 pub use certificate::{Verification, verify};
 pub use checkpoint::Checkpoint;
-pub use error::{Error, ErrorKind, not_known};
+pub use error::{Error, ErrorKind, Note, not_known};
 pub use game::Game;
 pub use games::{CatalogueEntry, catalogue};
 pub use options::{Method, Options};

@@ -10,7 +10,7 @@ use pilewise_rules::{Game, Player, Position, Result, Rules, Value};
 use crate::engines::Engine;
 use crate::engines::once::SubsetEngine;
 use crate::planner::{Planner, Quest};
-use crate::{Method, Options};
+use crate::{Method, Note, Options};
 
 /// Beyond this many bindings, the planners are dropped.
 const MOST_PLANNERS: usize = 1024;
@@ -126,17 +126,22 @@ impl Session {
     }
 
     /// What was tried, for a call that got no answer.
-    pub fn notes(&mut self) -> Vec<String> {
+    pub fn notes(&mut self) -> Vec<Note> {
         let Some((index, _)) = &self.current else { return Vec::new() };
-        let direct = (self.method != Method::Law).then(|| "tried solving every position that matters".into());
+        let direct = (self.method != Method::Law)
+            .then(|| "tried solving every position that matters".to_string().into());
         let refusal = |quest: &Quest| {
-            if let Quest::Refused(why) = quest { Some(format!("no law: {why}")) } else { None }
+            if let Quest::Refused(why) = quest {
+                Some(Note { text: format!("no law: {}", why.text), ..*why })
+            } else {
+                None
+            }
         };
         let law = self.planners[*index]
             .quests()
             .into_iter()
             .find_map(refusal)
-            .unwrap_or_else(|| "no proved law gave the answer".into());
+            .unwrap_or_else(|| "no proved law gave the answer".to_string().into());
         direct.into_iter().chain((self.method != Method::Search).then_some(law)).collect()
     }
 }

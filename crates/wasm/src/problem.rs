@@ -7,14 +7,10 @@ use serde_json::{Value, json};
 
 /// The message, what else there is to say, the place if it is in `question`, and any fix of `rules`.
 pub fn of_error(error: &Error, rules: &str, question: &str) -> Value {
-    let whole = error.to_string();
     let notes: Vec<&str> = match error.kind() {
         ErrorKind::Input => error.help().into_iter().collect(),
-        // What was tried, without the advice on flags, which a page doesn't have.
-        _ => whole
-            .lines()
-            .filter_map(|line| line.trim().strip_prefix("= note: ")?.split("; --").next())
-            .collect(),
+        // The help for a limit is about flags, which a page doesn't have.
+        _ => error.notes().collect(),
     };
     let place = error.place_in_question().and_then(|bytes| in_utf16(question, bytes));
     json!({ "message": error.message(), "notes": notes, "place": place, "fix": fix_of(error, rules) })
@@ -29,4 +25,21 @@ pub fn fix_of(error: &Error, rules: &str) -> Option<Value> {
 pub fn in_utf16(text: &str, bytes: Range<usize>) -> Option<[usize; 2]> {
     let units = |end| Some(text.get(..end)?.encode_utf16().count());
     Some([units(bytes.start)?, units(bytes.end)?])
+}
+
+#[cfg(test)]
+mod tests {
+    use pilewise::{Game, Method, Options, Solver};
+
+    use super::*;
+
+    #[test]
+    fn notes_say_what_was_tried_and_name_no_flag() {
+        let (rules, question) = ("take 1..isqrt(n * n * n)", "win(10^30)");
+        let mut solver = Solver::new(Game::parse(rules).unwrap(), Options::default().method(Method::Law));
+        let error = solver.ask(question).unwrap_err();
+        let notes = of_error(&error, rules, question)["notes"].to_string();
+        assert!(error.to_string().contains("--guess"), "{error}");
+        assert!(notes.contains("no law: ") && !notes.contains("--"), "{notes}");
+    }
 }

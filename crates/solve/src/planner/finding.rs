@@ -11,6 +11,7 @@ use pilewise_proof::{Attempt, Checked, Claim, Found, Law, Obstacle, Openings, Pe
 use pilewise_rules::{Diagnostic, Fault, Int, Measure, Origin, Player, Result};
 
 use super::{Planner, Rival, race};
+use crate::Note;
 use crate::engines::{Engine, unless_refused};
 use crate::words;
 
@@ -34,7 +35,7 @@ pub enum Quest {
     /// A limit stopped it, and it could go on.
     Unfinished,
     /// No limit would help. The text says why, as a clause.
-    Refused(String),
+    Refused(Note),
 }
 
 #[derive(Default)]
@@ -98,8 +99,8 @@ impl Planner {
             Err(obstacle) => {
                 let may_guess =
                     !*guess && matches!(obstacle, Obstacle::NotLinear(span) if span.origin == Origin::Rules);
-                let hint = if may_guess { "; --guess looks for a law without proving it" } else { "" };
-                *quest = Quest::Refused(obstacle.reason(&self.core.rules)? + hint);
+                let advice = may_guess.then_some("--guess looks for a law without proving it");
+                *quest = Quest::Refused(Note { text: obstacle.reason(&self.core.rules)?, advice });
                 Ok(None)
             }
         }
@@ -223,13 +224,13 @@ impl Planner {
             sampling = Sampling { round: sampling.round + 1, heaps: next };
             self.quests.samples.insert((measure, turn), sampling);
         }
-        self.quests.values = Quest::Refused(match (&self.quests.heap_moves, checkers.is_empty()) {
+        self.quests.values = Quest::Refused(Note::from(match (&self.quests.heap_moves, checkers.is_empty()) {
             (Some(Err(obstacle)), true) => obstacle.reason(&self.core.rules)?,
             _ => {
                 "the values of single heaps neither repeat nor rise in a pattern, as far as they were solved"
                     .into()
             }
-        });
+        }));
         Ok(None)
     }
 
