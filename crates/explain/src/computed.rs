@@ -128,11 +128,8 @@ pub(super) fn outcomes(
     let (share, piles) = (allowance(budget, TABLE_WORK), subject.piles().len());
     let mut outcome = |piles: &[Int]| Ok(planner.outcome(&subject.opening(piles, &share)?, &share)?.value);
     explanation.sections.extend(within_limits(small_cases::outcomes(subject, None, &mut outcome))?);
-    let unknown = || {
-        Fault::Unknown(
-            format!("even small positions could not be solved, and there is no law: {reason}").into(),
-        )
-    };
+    let unknown =
+        || Fault::unknown(format!("even small positions could not be solved, and there is no law: {reason}"));
     let solved = Solved::new(subject, planner, &allowance(budget, TABLE_WORK))?.ok_or_else(unknown)?;
     let pattern = solved.pattern(piles, &allowance(budget, TABLE_WORK))?;
     let pattern = pattern.filter(|pattern| subject.can_state(pattern, budget));
@@ -223,7 +220,7 @@ pub(super) fn best_values(
     if let Some(game) = subset_sum {
         return once::write(explanation, subject, &game, budget);
     }
-    small.ok_or_else(|| Fault::Unknown("even small positions could not be solved".into()))?;
+    small.ok_or_else(|| Fault::unknown("even small positions could not be solved"))?;
     let (mut section, mut conjecture) = (Section::new("What was computed"), Section::new("A conjecture"));
     section.say("No formula is known for such rules. `pilewise solve` gives the best value of a position, and a line of play that reaches it.");
     if subject.piles().len() == 1 && least_sample_side(&subject.core) <= 1000.0 {

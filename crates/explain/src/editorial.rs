@@ -64,7 +64,7 @@ fn law(subject: &Subject, finding: &Finding, basis: Basis) -> Section {
         (None, Ground::Values(values)) if values.measure == Measure::Grundy => section.say(format!("{mover} wins or loses by the Grundy values of the heaps, as the strategy says. As a formula, they would fill pages.")),
         (None, Ground::Values(values)) => section.say(format!(
 "The outcomes {}. As a formula they would fill pages; `pilewise table` lists them.",
-words::repetition(&values.pattern)
+values.pattern.in_words()
 )),
 }
     section

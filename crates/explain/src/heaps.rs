@@ -35,7 +35,7 @@ impl Heaps<'_> {
         let (Some(tail), true) = (self.0.pattern.tail(), has_table) else {
             return section.say(format!("A heap of `n` has the Grundy value `{}`.", printer.term(&value)));
         };
-        let (pattern, period) = (words::repetition(&self.0.pattern), tail.cycle.len());
+        let (pattern, period) = (self.0.pattern.in_words(), tail.cycle.len());
         let whole = tail.from as usize + if tail.rise == 0 { period } else { 3 * period };
         let width = match period {
             _ if whole > WIDEST_ROW && period <= WIDEST_ROW => period * (WIDEST_ROW / period),

@@ -77,14 +77,14 @@ pub fn explain(heaps: Option<usize>, session: &mut Session, budget: &Budget) -> 
     } else {
         match finding::find(&subject, planner, method, budget)? {
             Ok(finding) => editorial::write(&mut explanation, &subject, &finding, budget)?,
-            Err(reason) if method == Method::Law => return Err(Fault::Unknown(reason.into())),
+            Err(reason) if method == Method::Law => return Err(Fault::unknown(reason)),
             Err(reason) => {
                 computed::outcomes(&mut explanation, &subject, &reason, method, guess, planner, budget)?
             }
         }
     }
     if method == Method::Law && explanation.basis == Basis::Computed {
-        return Err(Fault::Unknown("no formula was found for the best value".into()));
+        return Err(Fault::unknown("no formula was found for the best value"));
     }
     explanation.sections.retain(|section| !section.is_empty());
     Ok(explanation)

@@ -3,7 +3,7 @@
 use pilewise_proof::values::Stretch;
 
 /// So many first values are simply listed.
-const LISTED: usize = 256;
+const LISTED: usize = 48;
 const MOST_STRETCHES: usize = 8;
 
 /// How `values` would go on if their end is anything to go by, and stretches for what comes before it.
@@ -11,7 +11,10 @@ pub fn apparent_stretches(values: &[i64]) -> Option<Vec<Stretch>> {
     let mut stretches = vec![last_stretch(values)?];
     while let early @ [_, ..] = &values[..stretches[0].from as usize] {
         let is_worth_cutting = early.len() > LISTED && stretches.len() < MOST_STRETCHES;
-        let repeating = is_worth_cutting.then(|| last_stretch(early)).flatten();
+        let repeating = is_worth_cutting
+            .then(|| last_stretch(early))
+            .flatten()
+            .filter(|stretch| stretch.from as usize + LISTED / 2 <= early.len());
         stretches.insert(0, repeating.unwrap_or_else(|| Stretch { from: 0, cycle: early.to_vec(), rise: 0 }));
     }
     Some(stretches)

@@ -30,7 +30,7 @@ pub mod values;
 mod verifier;
 
 pub use arena::{Arena, MoveAutomaton};
-pub use certificate::{Verdict, law_certificate, period_certificate, verify};
+pub use certificate::{Verdict, law_certificate, period_certificate, values_certificate, verify};
 pub use chart::{Axis, Chart};
 pub use decide::{check_harmless, counterexample, example, needed_numeration};
 pub use found::{Attempt, Found, Warrant};

@@ -78,8 +78,7 @@ impl From<Fault> for Obstacle {
     fn from(fault: Fault) -> Self {
         match fault {
             Fault::Stop(stop) => Self::Stop(stop),
-            Fault::Input(diagnostic) => Self::out_of_reach(diagnostic.message),
-            Fault::Unknown(reason) => Self::OutOfReach(reason),
+            Fault::Input(diagnostic) | Fault::Unknown(diagnostic) => Self::out_of_reach(diagnostic.message),
         }
     }
 }

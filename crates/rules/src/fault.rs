@@ -58,13 +58,17 @@ pub enum Fault {
     Input(Box<Diagnostic>),
     /// The budget ran out.
     Stop(Stop),
-    /// No method applies, whatever the budget. The text says why.
-    Unknown(Box<str>),
+    /// No method applies, whatever the budget. It says why, and perhaps what might work.
+    Unknown(Box<Diagnostic>),
 }
 
 pub type Result<T, E = Fault> = std::result::Result<T, E>;
 
 impl Fault {
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Self::Unknown(Diagnostic::new(reason).into())
+    }
+
     /// Gives a place to a mistake that has none yet.
     pub fn or_at(mut self, span: Span) -> Self {
         if let Self::Input(diagnostic) = &mut self {

@@ -3,12 +3,14 @@
 use std::fmt;
 
 use pilewise_budget::Budget;
-use pilewise_proof::{Obstacle, Recurrence, Verdict, law_certificate, period_certificate};
+use pilewise_proof::{
+    Obstacle, Recurrence, Verdict, law_certificate, period_certificate, values_certificate,
+};
 use pilewise_rules::{Basis, Diagnostic, Fault, Player, Result};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::error::Sources;
-use crate::planner::Planner;
+use crate::planner::{Effort, Planner};
 use crate::{Error, Options, Solver};
 
 impl Solver {
@@ -27,10 +29,13 @@ impl Solver {
                 Diagnostic::new("a law is for rows of one length").help("give the length, as in `--heaps 3`")
             })?;
             core.rules.check_pile_count(numbers)?;
-            let law = planner
-                .law(numbers, None, budget)?
-                .ok_or_else(|| Fault::Unknown("no law was found".into()))?;
-            law_certificate(&law, budget)
+            if let Some(law) = planner.law(numbers, None, budget)? {
+                return law_certificate(&law, budget);
+            }
+            let values =
+                if planner.may_have_pattern() { planner.values(Effort::Thorough, budget)? } else { None };
+            let certificate = values.map(|values| values_certificate(&values, budget)).transpose()?;
+            certificate.flatten().ok_or_else(|| Fault::unknown("no law was found"))
         })
     }
 }

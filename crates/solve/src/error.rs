@@ -139,7 +139,9 @@ impl Error {
         let is_out_of_memory = fault == Stop::Memory.into();
         let (kind, diagnostic) = match fault {
             Fault::Input(diagnostic) => return Self::input(*diagnostic, sources),
-            Fault::Unknown(reason) => (ErrorKind::Limit, Diagnostic::new(format!("not known: {reason}"))),
+            Fault::Unknown(why) => {
+                (ErrorKind::Limit, Diagnostic { message: format!("not known: {}", why.message), ..*why })
+            }
             Fault::Stop(Stop::Interrupted) => (ErrorKind::Interrupted, Diagnostic::new("interrupted")),
             Fault::Stop(Stop::Memory) => {
                 let message =
@@ -176,7 +178,7 @@ impl Error {
 /// The error for what no limit stands in the way of.
 pub fn not_known(reason: String) -> Error {
     let budget = crate::options::reading_budget();
-    Error::from_fault(Fault::Unknown(reason.into()), Sources::default(), &budget, Vec::new())
+    Error::from_fault(Fault::unknown(reason), Sources::default(), &budget, Vec::new())
 }
 
 fn size(bytes: u64) -> String {

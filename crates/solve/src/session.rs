@@ -31,6 +31,8 @@ pub struct Session {
     pub basis: Warrant,
     /// From the form that finished last.
     pub counterexample: Option<Vec<Value>>,
+    /// How far a `check` that is still open has held: a measure to compare by, and the same in words.
+    pub(crate) held: Option<(f64, String)>,
     asked: Asked,
 }
 
@@ -54,11 +56,13 @@ impl Session {
             current: None,
             basis: Warrant::COMPUTED,
             counterexample: None,
+            held: None,
             asked: Asked::Nothing,
         }
     }
 
     pub fn begin(&mut self) {
+        self.held = None;
         (self.basis, self.counterexample, self.asked) = (Warrant::COMPUTED, None, Asked::Nothing);
     }
 
@@ -108,6 +112,13 @@ impl Session {
         found.value
     }
 
+    /// Keeps what `note` says if `extent` is well past the last, since each round of a race starts over.
+    pub(crate) fn note_held(&mut self, extent: f64, note: impl FnOnce() -> String) {
+        if self.held.as_ref().is_none_or(|(before, _)| extent > 1.05 * before) {
+            self.held = Some((extent, note()));
+        }
+    }
+
     /// `ended` is the position, if it matches a `reaching` line.
     pub fn note_asked(&mut self, ended: Option<Position>) {
         self.asked = match (&self.asked, ended) {
@@ -142,6 +153,7 @@ impl Session {
             .into_iter()
             .find_map(refusal)
             .unwrap_or_else(|| "no proved law gave the answer".to_string().into());
-        direct.into_iter().chain((self.method != Method::Search).then_some(law)).collect()
+        let held = self.held.iter().map(|(_, note)| note.clone().into());
+        direct.into_iter().chain((self.method != Method::Search).then_some(law)).chain(held).collect()
     }
 }

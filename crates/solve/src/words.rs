@@ -25,14 +25,6 @@ pub fn player(rules: &Rules, player: pilewise_rules::Player) -> String {
     }
 }
 
-/// `repeat every 12 heaps from heap 71 on`, or `rise by 4 every 4 heaps`.
-pub fn repetition(pattern: &pilewise_proof::values::Pattern) -> String {
-    let (from, period, rise) = pattern.tail().map_or((0, 1, 0), |tail| (tail.from, tail.period(), tail.rise));
-    let how = if rise == 0 { "repeat".into() } else { format!("rise by {rise}") };
-    let every = if period == 1 { "with each heap".into() } else { format!("every {period} heaps") };
-    format!("{how} {every}{}", if from == 0 { String::new() } else { format!(" from heap {from} on") })
-}
-
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()

@@ -1,9 +1,11 @@
 //! Random rules, answered by the solver and by the naive reading of them.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use pilewise::{ErrorKind, Game, Method, Options, Solver};
+use pilewise::{ErrorKind, Game, Host, Method, Options, Solver};
 use pilewise_rules::{Int, Outcome, Player, Rules, Value, parse_rules};
 
 use crate::naive::{Play, Reader, Repeats, Tree};
@@ -28,7 +30,7 @@ fn canonical(mut positions: Vec<Vec<Int>>, rules: &Rules) -> String {
 fn winning(tree: &Tree, rules: &Rules, wins: impl Fn(&Play) -> bool) -> [(&'static str, Expected); 2] {
     let (heaps, mut moves) = (&tree.start().heaps, BTreeMap::new());
     for play in tree.plays().iter().filter(|play| wins(play)) {
-        let mut becomes: Vec<_> = play.becomes.iter().map(|heap| heap.piles.clone()).collect();
+        let mut becomes = play.becomes.clone();
         becomes.sort();
         let after = [&heaps[..play.heap], &play.becomes, &heaps[play.heap + 1..]].concat();
         moves.insert((play.heap, becomes), after.into_iter().flat_map(|heap| heap.piles).collect::<Vec<_>>());
@@ -80,14 +82,25 @@ fn numbers(value: &pilewise::Value) -> Vec<Int> {
     }
 }
 
-/// What is wrong with the solver's answer, if anything.
-fn mismatch(
-    solver: &mut Solver,
-    method: Method,
-    rules: &Rules,
-    question: &str,
-    expected: &Expected,
-) -> Option<String> {
+#[derive(Debug, PartialEq)]
+enum Verdict {
+    Right,
+    /// No law gave the answer, which is neither a pass nor a failure.
+    Unanswered,
+    Wrong(String),
+}
+
+/// A clock that moves only when it is read, so that the same laws are found on any machine.
+#[derive(Default)]
+struct Ticking(AtomicU64);
+
+impl Host for Ticking {
+    fn seconds(&self) -> f64 {
+        self.0.fetch_add(1, Ordering::Relaxed) as f64 * 1e-5
+    }
+}
+
+fn judge(solver: &mut Solver, method: Method, rules: &Rules, question: &str, expected: &Expected) -> Verdict {
     let found = solver.ask(question).map(|answer| match answer.value() {
         pilewise::Value::List(moves) if question.starts_with("winning_moves") => {
             canonical(moves.iter().map(numbers).collect(), rules)
@@ -95,12 +108,12 @@ fn mismatch(
         _ => answer.to_string(),
     });
     match (found, expected) {
-        (Ok(found), Ok(expected)) if found == *expected => None,
-        (Err(error), _) if method == Method::Law && error.kind() == ErrorKind::Limit => None,
-        (Err(error), Err(Repeats)) if error.message().contains("repeat") => None,
+        (Ok(found), Ok(expected)) if found == *expected => Verdict::Right,
+        (Err(error), _) if method == Method::Law && error.kind() == ErrorKind::Limit => Verdict::Unanswered,
+        (Err(error), Err(Repeats)) if error.message().contains("repeat") => Verdict::Right,
         (found, expected) => {
             let found = found.unwrap_or_else(|error| error.message().into());
-            Some(format!(
+            Verdict::Wrong(format!(
                 "{method:?}: {question}: expected {}, found {found}",
                 expected.as_deref().unwrap_or("a loop")
             ))
@@ -157,8 +170,9 @@ fn questions(rules: &Rules, shape: Shape, seed: u64) -> Vec<(String, Expected)> 
     all
 }
 
-fn check(seeds: std::ops::Range<u64>, methods: &[Method]) {
-    let (mut asked, mut failures) = (0, Vec::new());
+/// Returns how many answers were right.
+fn check(seeds: std::ops::Range<u64>, methods: &[Method]) -> usize {
+    let (mut asked, mut right, mut failures) = (0, 0, Vec::new());
     for seed in seeds.clone() {
         let (text, shape) = random_rules(seed);
         let Ok(rules) = parse_rules(&text)
@@ -171,24 +185,37 @@ fn check(seeds: std::ops::Range<u64>, methods: &[Method]) {
         for &method in methods {
             // What is asked first decides which tables exist for the rest.
             fastrand::Rng::with_seed(seed + method as u64).shuffle(&mut questions);
-            let timeout = Duration::from_millis(if method == Method::Law { 50 } else { 60_000 });
-            let options = Options::default().method(method).threads(1).memory(1 << 28).timeout(Some(timeout));
+            let mut options = Options::default().method(method).threads(1).memory(1 << 28);
+            if method == Method::Law {
+                options = options.host(Arc::new(Ticking::default())).timeout(Some(Duration::from_millis(30)));
+            }
             let mut solver = Solver::new(Game::parse(&text).unwrap(), options);
-            let tried = if method == Method::Law { 4 } else { usize::MAX };
-            let wrong = questions
-                .iter()
-                .take(tried)
-                .find_map(|(question, expected)| mismatch(&mut solver, method, &rules, question, expected));
-            failures.extend(wrong.map(|why| format!("seed {seed}\n{text}\n{why}")));
+            for (question, expected) in
+                questions.iter().take(if method == Method::Law { 4 } else { usize::MAX })
+            {
+                match judge(&mut solver, method, &rules, question, expected) {
+                    Verdict::Right => right += 1,
+                    Verdict::Unanswered => {}
+                    Verdict::Wrong(why) => {
+                        failures.push(format!("seed {seed}\n{text}\n{why}"));
+                        break;
+                    }
+                }
+            }
         }
     }
     assert!(failures.is_empty(), "{} failures:\n{}", failures.len(), failures.join("\n\n"));
     assert!(asked > 10 * (seeds.end - seeds.start), "only {asked} questions were asked");
+    right
 }
 
 #[test]
 fn random_rules_agree_with_the_naive_solver() {
-    check(0..200, &[Method::Search, Method::Auto]);
+    // `PILEWISE_GAMES=5000` tries more.
+    check(
+        0..std::env::var("PILEWISE_GAMES").map_or(200, |count| count.parse().unwrap()),
+        &[Method::Search, Method::Auto],
+    );
 }
 
 /// Random rules with one more line, which fails at some positions.
@@ -245,7 +272,11 @@ fn an_error_counts_just_where_play_reaches_it_in_any_order_of_the_moves() {
             rng.shuffle(&mut questions);
             for (question, expected) in &questions {
                 if let Some(expected) = expected {
-                    assert_eq!(mismatch(&mut solver, method, &rules, question, expected), None, "{text}");
+                    assert_eq!(
+                        judge(&mut solver, method, &rules, question, expected),
+                        Verdict::Right,
+                        "{text}"
+                    );
                     answers += 1;
                 } else {
                     let found = solver.ask(question).map(|answer| answer.to_string());
@@ -281,11 +312,9 @@ fn rules_that_are_proved_safe_never_fail() {
 }
 
 #[test]
-#[ignore = "takes minutes; PILEWISE_SEEDS=FROM..TO picks the games"]
-fn many_more_random_rules_agree_under_every_method() {
-    let seeds = std::env::var("PILEWISE_SEEDS").unwrap_or("200..5000".into());
-    let (from, to) = seeds.split_once("..").unwrap();
-    check(from.parse().unwrap()..to.parse().unwrap(), &[Method::Search, Method::Auto, Method::Law]);
+fn laws_of_random_rules_agree_with_the_naive_solver() {
+    let proved = check(0..300, &[Method::Law]);
+    assert!(proved >= 190, "only {proved} answers came from a law");
 }
 
 #[test]

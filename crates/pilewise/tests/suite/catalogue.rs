@@ -82,7 +82,7 @@ fn every_game_is_described_credited_and_tested() {
 
 #[test]
 fn every_file_is_listed() {
-    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/games")).unwrap();
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../solve/src/games")).unwrap();
     let games =
         files.filter(|file| file.as_ref().unwrap().path().extension().is_some_and(|end| end == "game"));
     assert_eq!(games.count(), catalogue().len());

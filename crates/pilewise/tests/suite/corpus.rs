@@ -101,7 +101,7 @@ fn problems_for_laws() {
 
 #[test]
 fn input_as_people_type_it() {
-    check(include_str!("../corpus/input.toml"), &["core", "search", "heaps"]);
+    check(include_str!("../corpus/input.toml"), &["core", "search", "heaps", "sound"]);
 }
 
 #[test]
@@ -110,7 +110,6 @@ fn families_on_small_boxes() {
 }
 
 #[test]
-#[ignore = "proves 145 laws, which takes minutes without --release"]
 fn families_by_their_laws() {
     check(FAMILIES, &["laws"]);
 }

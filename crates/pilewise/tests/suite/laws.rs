@@ -49,6 +49,7 @@ fn certificates_hold_and_name_their_claim() {
         ("first: take 1, 3; second: take 2, 3", None, "the lost positions (n, turn)"),
         ("take 1..", Some(3), "the lost positions (n1, n2, n3)"),
         ("take 1..n / 2", None, "the lost positions (n)"),
+        ("take 1..; split", None, "rise by 4 every 4 heaps from heap 1 on"),
         (
             "param steps = (1, 3), top = 4; piles h[]; take steps, top",
             Some(2),

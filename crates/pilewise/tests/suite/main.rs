@@ -11,3 +11,4 @@ mod play;
 mod plot;
 mod random_rules;
 mod search;
+mod theorems;

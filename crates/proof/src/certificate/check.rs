@@ -9,6 +9,7 @@ use pilewise_rules::{Core, Fault};
 
 use super::format::{Automaton, LawClaim, PeriodClaim, Values};
 use super::read::{self, malformed};
+use crate::values::{HeapMoves, Stretch};
 use crate::{Chart, Ending, Flaw, LinearGame, Obstacle, Order, Recurrence, Result, Verifier};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,19 +27,20 @@ pub fn verify(text: &str, budget: &Budget) -> Result<Verdict, Fault> {
     let _lease = budget.lease(8 * text.len() as u64)?;
     let file = read::file(text)?;
     let core = Arc::new(read::core(&file, budget)?);
-    let proved = match (&file.law, &file.period) {
-        (Some(claim), None) => {
+    let proved = match (&file.law, &file.period, &file.grundy) {
+        (Some(claim), None, None) => {
             let (chart, order, alphabet) = read::law(claim)?;
             check_law(&core, claim, chart, order, alphabet, budget)
         }
-        (None, Some(claim)) => {
+        (None, None, Some(claim)) => check_values(&core, read::stretches(claim)?, budget),
+        (None, Some(claim), None) => {
             let [preperiod, period] = [&claim.preperiod, &claim.period].map(|number| read::integer(number));
             match (preperiod?.to_biguint(), period?.to_biguint().filter(|period| *period != BigUint::ZERO)) {
                 (Some(preperiod), Some(period)) => check_period(&core, claim, &preperiod, &period, budget),
                 _ => return Err(malformed("its period must be at least 1, and its preperiod at least 0")),
             }
         }
-        _ => return Err(malformed("it needs either a `law` or a `period`")),
+        _ => return Err(malformed("it needs just one of `law`, `period` and `grundy`")),
     };
     let (holds, reason) = match proved {
         Ok(statement) => (true, statement),
@@ -71,6 +73,16 @@ fn check_period(
     match recurrence.refute(size(preperiod)?, size(period)?, budget)? {
         Some(reason) => fails(reason),
         None => Ok(format!("{values} have period {period} from heap {preperiod} on")),
+    }
+}
+
+fn check_values(core: &Arc<Core>, stretches: Vec<Stretch>, budget: &Budget) -> Result<String> {
+    match HeapMoves::new(core, budget)?.check(stretches, budget)? {
+        Ok(values) => Ok(format!(
+            "play always ends, and the Grundy values are those given, which {}",
+            values.pattern.in_words()
+        )),
+        Err(heap) => fails(format!("the value of heap {heap} is not the least that no move from it leaves")),
     }
 }
 

@@ -25,6 +25,8 @@ pub(super) struct File {
     pub law: Option<LawClaim>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub period: Option<PeriodClaim>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grundy: Option<Vec<StretchText>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -77,6 +79,15 @@ pub(super) struct PeriodClaim {
     pub of: Values,
     pub preperiod: String,
     pub period: String,
+}
+
+/// See [`crate::values::Stretch`].
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct StretchText {
+    pub from: u32,
+    pub values: Vec<u32>,
+    pub rise: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

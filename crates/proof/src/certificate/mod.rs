@@ -1,4 +1,4 @@
-//! Certificates: a law or a period, with all that it takes to check it again.
+//! Certificates: a law, a period or a pattern of Grundy values, with all that it takes to check it again.
 
 mod check;
 mod format;
@@ -6,4 +6,4 @@ mod read;
 mod write;
 
 pub use check::{Verdict, verify};
-pub use write::{law_certificate, period_certificate};
+pub use write::{law_certificate, period_certificate, values_certificate};

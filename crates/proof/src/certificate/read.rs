@@ -9,7 +9,8 @@ use pilewise_rules::{
     Core, Diagnostic, Evaluator, Fault, Game, MAX_DIGITS, Result, parse_rules, parse_value,
 };
 
-use super::format::{AxisText, FORMAT, File, Header, LawClaim, Term, VERSION};
+use super::format::{AxisText, FORMAT, File, Header, LawClaim, StretchText, Term, VERSION};
+use crate::values::{Pattern, Stretch};
 use crate::{Axis, Chart, Order, Rank};
 
 pub(super) fn malformed(detail: impl std::fmt::Display) -> Fault {
@@ -59,6 +60,21 @@ pub(super) fn integer(text: &str) -> Result<BigInt> {
     number.ok_or_else(|| {
         malformed(format_args!("{:?} is not a whole number", text.chars().take(20).collect::<String>()))
     })
+}
+
+pub(super) fn stretches(claim: &[StretchText]) -> Result<Vec<Stretch>> {
+    let stretch = |text: &StretchText| Stretch {
+        from: text.from.into(),
+        cycle: text.values.iter().map(|&value| value.into()).collect(),
+        rise: text.rise.into(),
+    };
+    let stretches = Vec::from_iter(claim.iter().map(stretch));
+    match stretches.len() <= 64 && Pattern::is_sound(&stretches) {
+        true => Ok(stretches),
+        false => {
+            Err(malformed("it needs at most 64 stretches that ascend from heap 0, each with some values"))
+        }
+    }
 }
 
 /// The chart, the order and the alphabet, once the automaton is seen to have the right shape for them.

@@ -8,18 +8,22 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Core, Fault, Measure, Result, Value};
 use serde_json::Value as Json;
 
-use super::format::{Automaton, AxisText, FORMAT, File, LawClaim, PeriodClaim, Recurrence, Term, VERSION};
+use super::format::{
+    Automaton, AxisText, FORMAT, File, LawClaim, PeriodClaim, Recurrence, StretchText, Term, VERSION,
+};
 use super::read;
+use crate::values::{Argument, Pattern, Stretch, Values};
 use crate::{Axis, Law, Period};
 
 /// The fields that say what a file is come first, and the long ones last.
-const FIELD_ORDER: [&str; 11] = [
+const FIELD_ORDER: [&str; 12] = [
     "format",
     "version",
     "rules",
     "params",
     "law",
     "period",
+    "grundy",
     "heaps",
     "chart",
     "numeration",
@@ -29,8 +33,7 @@ const FIELD_ORDER: [&str; 11] = [
 
 /// Fails for a conjecture.
 pub fn law_certificate(law: &Law, budget: &Budget) -> Result<String> {
-    let ending =
-        law.ending.as_ref().ok_or_else(|| Fault::Unknown("a conjecture has no certificate".into()))?;
+    let ending = law.ending.as_ref().ok_or_else(|| Fault::unknown("a conjecture has no certificate"))?;
     let (table, (a, b)) = (law.lost.table(), law.lost.numeration().recurrence());
     let (states, letters) = (0..table.states() as State, law.lost.alphabet().letters());
     let _lease = budget.lease(48 * table.states() as u64 * letters as u64)?;
@@ -67,6 +70,19 @@ pub fn period_certificate(core: &Core, measure: Measure, period: &Period, budget
     Ok(text(&File { period: Some(claim), ..file(core, budget)? }))
 }
 
+/// `None` unless the values were proved by induction.
+pub fn values_certificate(values: &Values, budget: &Budget) -> Result<Option<String>> {
+    let (Argument::Induction(_), Pattern::Repeating(stretches)) = (&values.argument, &values.pattern) else {
+        return Ok(None);
+    };
+    let written = |stretch: &Stretch| {
+        let values = stretch.cycle.iter().map(|&value| value.try_into().ok()).collect::<Option<_>>()?;
+        Some(StretchText { from: stretch.from.try_into().ok()?, values, rise: stretch.rise.try_into().ok()? })
+    };
+    let Some(claim) = stretches.iter().map(written).collect() else { return Ok(None) };
+    Ok(Some(text(&File { grundy: Some(claim), ..file(&values.core, budget)? })))
+}
+
 fn file(core: &Core, budget: &Budget) -> Result<File> {
     let named = core.rules.params.iter().zip(&core.params);
     let params: BTreeMap<_, _> =
@@ -78,11 +94,12 @@ fn file(core: &Core, budget: &Budget) -> Result<File> {
         params,
         law: None,
         period: None,
+        grundy: None,
     };
     match read::core(&file, budget) {
         Ok(again) if again.params == core.params => Ok(file),
         Err(stop @ Fault::Stop(_)) => Err(stop),
-        _ => Err(Fault::Unknown("a param has a value that a certificate can't hold".into())),
+        _ => Err(Fault::unknown("a param has a value that a certificate can't hold")),
     }
 }
 

@@ -10,7 +10,7 @@ use pilewise_automata::Numeration;
 use pilewise_budget::Budget;
 use pilewise_rules::{Expr, ExprKind, Form, FormKind, Function, Logic, Set, Type, Value, Var};
 pub use queries::{Knowledge, Source};
-pub use repetition::{Repetition, Stretch};
+pub use repetition::{Repetition, Segment};
 pub use solving::Solved;
 pub use survey::Periods;
 

@@ -6,12 +6,12 @@ use super::survey::{Periods, Shape, Survey};
 use crate::{Attempt, Found};
 
 pub struct Repetition {
-    pub stretches: Vec<Stretch>,
+    pub stretches: Vec<Segment>,
     /// Along each place in a block, the body is a polynomial of this degree.
     pub degree: u32,
 }
 
-pub struct Stretch {
+pub struct Segment {
     pub range: Progression,
     /// How many members make a block.
     pub block: Int,
@@ -52,7 +52,7 @@ fn stretches(
     period: &Int,
     mut cuts: Vec<Int>,
     irregular: &[(Int, Int)],
-) -> Vec<Stretch> {
+) -> Vec<Segment> {
     cuts.retain(|cut| *cut > range.first && range.last.as_ref().is_none_or(|last| cut <= last));
     cuts.push(range.first.clone());
     cuts.sort_unstable();
@@ -67,12 +67,12 @@ fn stretches(
             Some(size) if is_irregular || size < regular_block => size,
             _ => regular_block.clone(),
         };
-        Some(Stretch { range, block })
+        Some(Segment { range, block })
     };
     cuts.iter().zip(ends).filter_map(stretch).collect()
 }
 
-impl Stretch {
+impl Segment {
     /// How many whole blocks there are, and how many members are left over; `None` if endless.
     pub fn blocks(&self) -> Option<(Int, Int)> {
         self.range.size()?.div_mod(&self.block)

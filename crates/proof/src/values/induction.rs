@@ -36,7 +36,11 @@ fn left(count: usize) -> impl Iterator<Item = Var> {
 impl HeapMoves {
     /// Fails unless every move is free of errors and leaves a few smaller heaps.
     pub fn new(core: &Arc<Core>, budget: &Budget) -> Result<Arc<Self>> {
-        let unsuited = || Obstacle::out_of_reach("not every move just leaves a few smaller heaps");
+        let unsuited = || {
+            Obstacle::out_of_reach(
+                "it is not a game of Grundy values in which each move leaves up to three smaller heaps",
+            )
+        };
         let rules = &core.rules;
         if !rules.is_one_pile()
             || !rules.has_grundy_values()

@@ -53,7 +53,7 @@ impl Stretch {
 
 impl Pattern {
     /// Whether it gives each heap one natural number.
-    pub(super) fn is_sound(stretches: &[Stretch]) -> bool {
+    pub(crate) fn is_sound(stretches: &[Stretch]) -> bool {
         let is_natural = |part: &Stretch| {
             !part.cycle.is_empty() && part.rise >= 0 && part.cycle.iter().all(|value| *value >= 0)
         };
@@ -65,6 +65,15 @@ impl Pattern {
     /// The stretch that goes on for ever.
     pub fn tail(&self) -> Option<&Stretch> {
         if let Self::Repeating(stretches) = self { stretches.last() } else { None }
+    }
+
+    /// `repeat every 12 heaps from heap 71 on`, or `rise by 4 every 4 heaps`.
+    pub fn in_words(&self) -> String {
+        let (from, period, rise) =
+            self.tail().map_or((0, 1, 0), |tail| (tail.from, tail.period(), tail.rise));
+        let how = if rise == 0 { "repeat".into() } else { format!("rise by {rise}") };
+        let every = if period == 1 { "with each heap".into() } else { format!("every {period} heaps") };
+        format!("{how} {every}{}", if from == 0 { String::new() } else { format!(" from heap {from} on") })
     }
 
     pub fn value(&self, heap: &Int) -> Int {

@@ -9,6 +9,7 @@ const WYTHOFF: &str = include_str!("samples/v1-wythoff.json");
 const FIBONACCI_NIM: &str = include_str!("samples/v1-fibonacci-nim.json");
 const RACE: &str = include_str!("samples/v1-race.json");
 const KAYLES: &str = include_str!("samples/v1-kayles.json");
+const LASKER: &str = include_str!("samples/v1-laskers-nim.json");
 
 /// Checks `sample` with the value at `pointer` replaced.
 fn changed(sample: &str, pointer: &str, value: Value) -> Result<Verdict, Fault> {
@@ -31,7 +32,7 @@ fn period(rules: &str, of: &str, preperiod: u32, period: u32) -> Result<Verdict,
 
 #[test]
 fn samples_of_version_1_hold() {
-    for sample in [WYTHOFF, FIBONACCI_NIM, RACE, KAYLES] {
+    for sample in [WYTHOFF, FIBONACCI_NIM, RACE, KAYLES, LASKER] {
         let verdict = verify(sample, &Budget::ample()).unwrap();
         assert!(verdict.holds, "{verdict:?}");
     }
@@ -109,6 +110,35 @@ fn a_game_that_loops_has_no_certificate_though_the_equation_holds() {
 }
 
 #[test]
+fn an_opening_that_has_no_formula_is_not_taken_to_be_on_the_chart() {
+    // With m below 0, the second move goes on for ever.
+    let looping = include_str!("samples/v1-false-opening.json");
+    assert_false(verify(looping, &Budget::ample()), "may take `m` off its axis");
+    for opening in ["n xor -1", "0 - isqrt(n)", "(if n > 9 then 0 - popcount(n) else 0)"] {
+        let rules = format!("memory m = {opening}; take 1; move m = m if m < 0");
+        assert_false(changed(looping, "/rules", rules.into()), "may take `m` off its axis");
+    }
+    let never_negative = "memory m = n*n; take 1; move m = m if m < 0";
+    assert!(changed(looping, "/rules", never_negative.into()).unwrap().holds);
+}
+
+#[test]
+fn any_changed_value_or_rule_makes_a_pattern_false() {
+    for place in ["0/values/0", "1/values/0", "1/values/1", "1/values/2", "1/values/3", "1/rise", "1/from"] {
+        assert_false(changed(LASKER, &format!("/grundy/{place}"), 7.into()), "the value of heap");
+    }
+    for (rules, reason) in [
+        ("take 1..; split if n > 3", "the value of heap 3"),
+        ("take 1..; split if n != 10^6 + 3", "the value of heap 1000003"),
+        ("take 1..; split; add 1 if n == 10^9", "smaller heaps"),
+        ("take 1..; split; last loses", "smaller heaps"),
+        ("take 1..; split; take squares", "not linear"),
+    ] {
+        assert_false(changed(LASKER, "/rules", rules.into()), reason);
+    }
+}
+
+#[test]
 fn periods_hold_only_where_the_theorems_say_so() {
     assert_false(changed(KAYLES, "/period/preperiod", "70".into()), "heaps 70 and 82 differ");
     assert_false(changed(KAYLES, "/period/preperiod", "72".into()), "from heap 71 too");
@@ -141,6 +171,8 @@ fn malformed_certificates_are_errors_and_not_false() {
         changed(WYTHOFF, "/law/automaton/transitions/0", json!([0])),
         changed(WYTHOFF, "/law/automaton/transitions/0/1", 99.into()),
         changed(KAYLES, "/period/period", "0".into()),
+        changed(LASKER, "/grundy/0/from", 1.into()),
+        changed(LASKER, "/grundy/1/values", json!([])),
     ];
     for (index, fault) in faults.into_iter().enumerate() {
         assert!(matches!(fault, Err(Fault::Input(_))), "{index}: {fault:?}");

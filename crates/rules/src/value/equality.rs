@@ -73,7 +73,7 @@ impl Set {
                 let [lefts, rights] = [self, other].map(|set| set.members().take(MOST_ENDLESS_MEMBERS));
                 if are_equal_in_turn(lefts, rights, meter)? {
                     let reason = format!("whether `{self}` and `{other}` have the same members");
-                    return Err(Fault::Unknown(reason.into()));
+                    return Err(Fault::unknown(reason));
                 }
                 Ok(false)
             }

@@ -47,7 +47,7 @@ pub fn is_prime(number: &Int, meter: &mut Meter) -> Result<bool> {
     }
     match *number < CERTAIN_BELOW.into() {
         true => Ok(true),
-        false => Err(Fault::Unknown("primes over 3.3 × 10^24 can't be proved prime".into())),
+        false => Err(Fault::unknown("primes over 3.3 × 10^24 can't be proved prime")),
     }
 }
 

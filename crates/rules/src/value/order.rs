@@ -25,7 +25,7 @@ impl Value {
             return Ok(None);
         }
         if let Some(set) = self.as_set().filter(|set| set.is_endless()) {
-            return Err(Fault::Unknown(format!("the endless set `{set}` can't be sorted into a set").into()));
+            return Err(Fault::unknown(format!("the endless set `{set}` can't be sorted into a set")));
         }
         let (mut items, mut lease) = (Vec::new(), meter.budget().lease(0)?);
         for item in self.members().into_iter().flatten() {

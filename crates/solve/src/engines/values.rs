@@ -14,7 +14,7 @@ impl Engine for Claim<Values> {
         match &self.pattern {
             Pattern::Range(_) => "the closed form for a range of amounts".into(),
             pattern => {
-                format!("the {what} of single heaps, {standing} to {}", crate::words::repetition(pattern))
+                format!("the {what} of single heaps, {standing} to {}", pattern.in_words())
             }
         }
     }

@@ -13,7 +13,6 @@ use pilewise_rules::{Diagnostic, Fault, Int, Measure, Origin, Player, Result};
 use super::{Planner, Rival, race};
 use crate::Note;
 use crate::engines::{Engine, unless_refused};
-use crate::words;
 
 const FIRST_SAMPLE: u64 = 256;
 /// No more heaps are looked at for a pattern, unless a checker has pointed to one that breaks the last guess.
@@ -133,7 +132,7 @@ impl Planner {
     }
 
     /// Whether heaps have Grundy values, and the heap engine has no theorem of its own for them.
-    pub(super) fn may_have_pattern(&self) -> bool {
+    pub(crate) fn may_have_pattern(&self) -> bool {
         let is_served = self
             .theorems
             .heap_rules
@@ -170,12 +169,10 @@ impl Planner {
             self.period_at_hand(measure, turn, budget)
         })?;
         found.ok_or_else(|| {
-            Fault::Unknown(match self.theorems.values(measure, turn) {
-                Some(values) if values.pattern.tail().is_some() => format!(
-                    "there is no period, since the Grundy values {}",
-                    words::repetition(&values.pattern)
-                )
-                .into(),
+            Fault::unknown(match self.theorems.values(measure, turn) {
+                Some(values) if values.pattern.tail().is_some() => {
+                    format!("there is no period, since the Grundy values {}", values.pattern.in_words())
+                }
                 _ => "no period is proved for such rules".into(),
             })
         })

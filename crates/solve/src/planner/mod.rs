@@ -1,5 +1,6 @@
 //! Chooses the engine for each question about one game.
 
+mod beyond;
 mod finding;
 mod moves;
 mod race;
@@ -8,6 +9,7 @@ mod theorems;
 
 use std::sync::Arc;
 
+pub(crate) use beyond::{BEYOND_SEARCH, Beyond};
 pub use finding::{Effort, Quest};
 use pilewise_budget::{Budget, Stop};
 use pilewise_proof::subset_sum::SubsetSum;
@@ -147,8 +149,25 @@ impl Planner {
         budget: &Budget,
         question: Question<T>,
     ) -> Result<Found<T>> {
-        let found =
-            race(&self.rivals(asked, position), budget, |rival, budget| match (rival, self.method) {
+        // More time may bring the heap engine to a period.
+        let may_repeat = self.heap_rules().is_some_and(|heaps| heaps.is_finite) && asked != Asked::Length;
+        let (is_one_pile, may_finish) =
+            (self.core.rules.is_one_pile(), self.subset_sum.is_some() || may_repeat);
+        let beyond = Beyond {
+            method: self.method,
+            exhaustive: Rival::Direct,
+            is_hopeless: &|| !may_finish && beyond::is_too_large(position, is_one_pile),
+            task: match asked {
+                Asked::Outcome => "gives the outcome",
+                Asked::Grundy => "gives Grundy values",
+                Asked::Length => "gives the length of play",
+                Asked::Best => "gives the best value",
+            },
+            reason: "the position is too large to search",
+            remedy: "ask about smaller piles",
+        };
+        let found = beyond.race(&self.rivals(asked, position), budget, |rival, budget| {
+            match (rival, self.method) {
                 (Rival::Law | Rival::Values, _) => self.by_claim(rival, position, budget, question),
                 // A conjecture can give only the outcome.
                 (_, Method::Auto) if self.has_guessed && asked == Asked::Outcome => {
@@ -161,15 +180,10 @@ impl Planner {
                     self.by_heap_theorem(asked, budget, question)
                 }
                 _ => self.directly(budget, question),
-            })?;
-        self.has_guessed |= found.as_ref().is_some_and(|found| found.basis == Basis::Conjectured);
-        let what = match asked {
-            Asked::Outcome => "the outcome",
-            Asked::Grundy => "Grundy values",
-            Asked::Length => "the length of play",
-            Asked::Best => "the best value",
-        };
-        found.ok_or_else(|| Fault::Unknown(format!("no law was found that gives {what}").into()))
+            }
+        })?;
+        self.has_guessed |= found.basis == Basis::Conjectured;
+        Ok(found)
     }
 
     /// Who may answer, each with its share of the work.

@@ -79,7 +79,7 @@ impl Planner {
             },
             Source::EachMove => self.try_each(position, enough, budget).map(Some),
         })?;
-        let found = found.ok_or_else(|| Fault::Unknown("no method gives the winning moves".into()))?;
+        let found = found.ok_or_else(|| Fault::unknown("no method gives the winning moves"))?;
         Ok(Found { basis: found.basis.max(outcome.basis), ..found })
     }
 

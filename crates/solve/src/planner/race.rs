@@ -20,43 +20,68 @@ pub fn race<Rival: Copy, T>(
     budget: &Budget,
     mut run: impl FnMut(Rival, &Budget) -> Attempt<T>,
 ) -> Attempt<T> {
-    let mut running: SmallVec<[(Rival, u64); 4]> = rivals.into();
-    let (mut allowance, mut failure, mut conjecture) = (FIRST_ALLOWANCE, None, None::<Found<T>>);
+    let mut running: SmallVec<[(Rival, u64); 6]> = rivals.into();
+    let (mut allowance, mut best) = (FIRST_ALLOWANCE, Fallback::Nothing);
     while !running.is_empty() {
         let (mut index, mut can_grow) = (0, false);
         while let Some(&(rival, weight)) = running.get(index) {
-            let units = if conjecture.is_some() { PATIENCE } else { allowance.saturating_mul(weight) };
-            let is_capped = (running.len() > 1 || conjecture.is_some()) && units < budget.work_left();
-            let share = match (is_capped, &conjecture) {
-                (true, Some(_)) => Some(budget.with_work(units).with_seconds(budget.seconds_left() / 2.0)),
-                (true, None) => Some(budget.with_work(units)),
-                (false, _) => None,
-            };
+            let share = best.share(allowance.saturating_mul(weight), running.len() > 1, budget);
             match run(rival, share.as_ref().unwrap_or(budget)) {
                 Ok(Some(found)) if found.basis != Basis::Conjectured => return Ok(Some(found)),
-                Ok(found) => conjecture = conjecture.or(found),
-                Err(Fault::Stop(Stop::Work)) if conjecture.is_none() => {
-                    can_grow |= is_capped;
-                    index += 1;
-                    continue;
-                }
                 Err(fault @ (Fault::Input(_) | Fault::Stop(Stop::Interrupted))) => return Err(fault),
-                Err(_) if conjecture.is_some() => {}
-                Err(fault) if budget.seconds_left() == 0.0 => return Err(fault),
-                // A limit says more than "no method applies": the user can raise it.
-                Err(fault) if !matches!(failure, Some(Fault::Stop(_))) => failure = Some(fault),
-                Err(_) => {}
+                Err(Fault::Stop(Stop::Work)) if !best.is_conjecture() => {
+                    can_grow |= share.is_some();
+                    index += 1;
+                }
+                Err(fault) if !best.is_conjecture() && budget.seconds_left() == 0.0 => return Err(fault),
+                parting => {
+                    best = best.or(parting);
+                    running.remove(index);
+                }
             }
-            running.remove(index);
         }
-        if !running.is_empty() && !can_grow && conjecture.is_none() {
+        if !running.is_empty() && !can_grow && !best.is_conjecture() {
             return Err(Stop::Work.into());
         }
         allowance = allowance.saturating_mul(GROWTH);
     }
-    match (conjecture, failure) {
-        (None, Some(fault)) => Err(fault),
-        (conjecture, _) => Ok(conjecture),
+    match best {
+        Fallback::Nothing => Ok(None),
+        Fallback::Failure(fault) => Err(fault),
+        Fallback::Conjecture(found) => Ok(Some(found)),
+    }
+}
+
+/// The best that the rivals who dropped out have left.
+enum Fallback<T> {
+    Nothing,
+    Failure(Fault),
+    Conjecture(Found<T>),
+}
+
+impl<T> Fallback<T> {
+    fn is_conjecture(&self) -> bool {
+        matches!(self, Self::Conjecture(_))
+    }
+
+    /// A conjecture says most. A limit says more than "no method applies": the user can raise it.
+    fn or(self, parting: Attempt<T>) -> Self {
+        match (self, parting) {
+            (first @ Self::Conjecture(_), _)
+            | (first, Ok(None))
+            | (first @ Self::Failure(Fault::Stop(_)), Err(_)) => first,
+            (_, Ok(Some(found))) => Self::Conjecture(found),
+            (_, Err(fault)) => Self::Failure(fault),
+        }
+    }
+
+    /// The budget for one turn, or `None` if the rival may have all there is.
+    fn share(&self, units: u64, has_rivals: bool, budget: &Budget) -> Option<Budget> {
+        match self.is_conjecture() {
+            true => (PATIENCE < budget.work_left())
+                .then(|| budget.with_work(PATIENCE).with_seconds(budget.seconds_left() / 2.0)),
+            false => (has_rivals && units < budget.work_left()).then(|| budget.with_work(units)),
+        }
     }
 }
 

@@ -86,9 +86,7 @@ impl Planner {
                 Measure::Outcome => self.outcome(&position, budget)?.map(|outcome| Some(outcome as i64)),
                 Measure::Grundy => self.grundy(&position, budget)?.map(|value| value.to_i64()),
             };
-            *cell = found
-                .value
-                .ok_or_else(|| Fault::Unknown("a Grundy value is too large for a table".into()))?;
+            *cell = found.value.ok_or_else(|| Fault::unknown("a Grundy value is too large for a table"))?;
             basis = basis.max(found.basis);
         }
         Ok(Found { value: (), basis })

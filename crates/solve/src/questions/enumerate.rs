@@ -28,13 +28,14 @@ pub(super) fn answer(form: &Form, choices: f64, session: &mut Session, budget: &
         prepare_tables(form, choices, session, budget)?;
     }
     let is_endless = |binder: &Binder| binder.until.is_none() && binder.domain.may_be_endless();
-    if matches!(form.kind, FormKind::Check) && form.binders.iter().skip(1).any(is_endless) {
+    let in_columns = form.binders.split_last().filter(|(inner, outer)| suits_columns(form, inner, outer));
+    if matches!(form.kind, FormKind::Check)
+        && form.binders.iter().skip(in_columns.iter().len()).any(is_endless)
+    {
         return refute_in_boxes(form, session, budget);
     }
-    match form.binders.split_last() {
-        Some((inner, outer)) if suits_columns(form, inner, outer) => {
-            Rows::new(form, inner, choices, session, budget)?.run(outer)
-        }
+    match in_columns {
+        Some((inner, outer)) => Rows::new(form, inner, choices, session, budget)?.run(outer),
         _ => Evaluator::new(budget).with_oracle(session).enumerate(form),
     }
 }
@@ -78,6 +79,9 @@ fn refute_in_boxes(form: &Form, session: &mut Session, budget: &Budget) -> Resul
         if reply.counterexample.is_some() {
             return Ok(reply);
         }
+        session.note_held(side.to_f64(), || {
+            format!("no counterexample as far as {side} past the start of each endless range")
+        });
         budget.afford(side.to_f64())?;
         side = side * 2;
     }
@@ -170,6 +174,20 @@ impl<'a> Rows<'a> {
                 return Ok(ControlFlow::Break(()));
             }
             let seen = self.seen + count as u64;
+            if matches!(self.form.kind, FormKind::Check) {
+                self.slots[self.inner.slot] = (&after - &range.step).into();
+                let last = self
+                    .form
+                    .binders
+                    .iter()
+                    .map(|binder| format!("{} = {}", binder.name, self.slots[binder.slot]));
+                self.session.note_held(seen as f64, || {
+                    format!(
+                        "no counterexample among {seen} choices, up to {}",
+                        Vec::from_iter(last).join(", ")
+                    )
+                });
+            }
             if seen >> 20 != self.seen >> 20 {
                 self.budget.report("choices tried", seen, self.total);
             }

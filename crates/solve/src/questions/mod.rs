@@ -22,7 +22,7 @@ use pilewise_rules::{
 
 use self::by_law::Kind;
 use crate::Method;
-use crate::planner::race;
+use crate::planner::{BEYOND_SEARCH, Beyond};
 use crate::session::Session;
 
 /// A form with no more choices than this is not worth a plan.
@@ -30,7 +30,7 @@ const FEW: f64 = 64.0;
 /// More choices than this are beyond enumeration in any likely time limit.
 const HOPELESS: f64 = 1e11;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Way {
     Period,
     Histogram,
@@ -74,7 +74,17 @@ impl Session {
         // What a way that gave up relied on is no part of the answer.
         let before = self.basis;
         let mut is_too_long = false;
-        let found = race(&ways, budget, |way, budget| -> Attempt<Reply> {
+        // A counterexample may come at any time, but no time would show that there is none.
+        let is_check = matches!(form.kind, FormKind::Check);
+        let beyond = Beyond {
+            method: self.method,
+            exhaustive: Way::Enumeration,
+            is_hopeless: &|| choices >= BEYOND_SEARCH && (is_check || !form.may_end_early()),
+            task: "settles this",
+            reason: "there are too many choices to try them all",
+            remedy: "give each range a nearer end",
+        };
+        let found = beyond.race(&ways, budget, |way, budget| -> Attempt<Reply> {
             self.basis = Default::default();
             let found = match way {
                 _ if is_too_long => Ok(None),
@@ -95,7 +105,10 @@ impl Session {
             Ok(found?.map(|found| Found { basis: found.basis.max(self.basis), ..found }))
         });
         self.basis = before;
-        found?.ok_or_else(|| Fault::Unknown("no method answers this form".into()))
+        if found.is_ok() {
+            self.held = None;
+        }
+        found
     }
 
     /// The ways to try, each with its share of the work.

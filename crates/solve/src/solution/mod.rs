@@ -5,7 +5,7 @@ mod step;
 use std::fmt;
 
 use num_bigint::BigInt;
-use pilewise_budget::Budget;
+use pilewise_budget::{Budget, Stop};
 use pilewise_rules::{Basis, Fault, Int, Objective, Outcome, Position, Result};
 use serde::Serialize;
 pub use step::Step;
@@ -216,7 +216,7 @@ impl Solution {
         loop {
             let next = match planner.best_move(&position, budget) {
                 Ok(found) => found.value,
-                Err(Fault::Stop(pilewise_budget::Stop::Time | pilewise_budget::Stop::Memory)) => break,
+                Err(Fault::Stop(Stop::Time | Stop::Memory) | Fault::Unknown(_)) => break,
                 Err(fault) => return Err(fault),
             };
             let Some(next) = next else { return Ok(()) };

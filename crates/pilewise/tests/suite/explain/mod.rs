@@ -1,7 +1,9 @@
 //! Explanations. Each formula is parsed back from its text and compared with exact search.
 
+mod claims;
 mod external;
 mod pages;
+mod prose;
 mod values;
 
 use pilewise::{Basis, ErrorKind, Explanation, Game, Method, Options, Solver};
@@ -40,6 +42,50 @@ fn assert_agrees_with_search(game: Game, explanation: &Explanation) {
     let (position, binders) = small_box(explanation);
     let formula = explanation.formula().unwrap_or_else(|| panic!("no formula:\n{explanation}"));
     assert_eq!(ask_search(game, &format!("check lose({position}) iff {formula} for {binders}")), "true");
+}
+
+/// A solver that has seen nothing of the explanation proves its formula for all sizes.
+fn assert_passes_check(text: &str, explanation: &Explanation) {
+    let (position, binders) = small_box(explanation);
+    let binders = prose::regex(r"0\.\.\d+").replace_all(&binders, "0..");
+    let question = format!("check lose({position}) iff {} for {binders}", explanation.formula().unwrap());
+    let answer = Solver::new(game(text), Options::default())
+        .ask(&question)
+        .unwrap_or_else(|error| panic!("{text}: {question}: {error}"));
+    assert_eq!((answer.to_string().as_str(), answer.basis()), ("true", Basis::Proved), "{text}: {question}");
+}
+
+#[test]
+fn every_formula_in_the_catalogue_passes_check() {
+    let mut proved = 0;
+    for name in pilewise::catalogue().iter().map(|entry| entry.name()) {
+        // These have no law, and explain looks for one until its allowance is spent.
+        if !["grundys-game", "euclid", "subtract-a-square", "subtract-a-prime", "proper-divisors"]
+            .contains(&name)
+        {
+            let explanation = explain(name, None);
+            proved += explanation.formula().map_or(0, |_| {
+                assert_passes_check(name, &explanation);
+                1
+            });
+        }
+    }
+    assert!(proved >= 27, "{proved}");
+}
+
+#[test]
+fn formulas_too_large_for_automata_pass_check() {
+    for (text, heaps) in [
+        ("nim", 20),
+        ("kayles", 12),
+        ("laskers-nim", 9),
+        ("take 3..10^9; last loses", 3),
+        ("piles a, b; take 1..10^12", 2),
+        ("piles h[]; take 2, 5, 7", 10),
+        ("take 1, 2; take 3 if n > 200000", 1),
+    ] {
+        assert_passes_check(text, &explain(text, Some(heaps)));
+    }
 }
 
 fn assert_formulas(cases: &[(&str, Option<usize>, &str)]) {
@@ -96,6 +142,7 @@ fn formulas_of_every_kind_agree_with_search() {
         let explanation = explain(text, heaps);
         assert_eq!(explanation.basis(), Basis::Proved, "{text}");
         assert_agrees_with_search(game(text), &explanation);
+        assert_passes_check(text, &explanation);
     }
 }
 
@@ -151,6 +198,15 @@ fn without_a_proof_a_pattern_is_only_a_conjecture() {
     let guessed = Solver::new(game("euclid"), guessing).explain(None).unwrap();
     assert_eq!(guessed.basis(), Basis::Conjectured);
     assert_agrees_with_search(game("euclid"), &guessed);
+}
+
+#[test]
+fn no_pattern_rests_on_a_box_short_of_the_constants() {
+    let guessing = Options::default().guess(true).method(Method::Search);
+    let explanation =
+        Solver::new(game("piles a, b; take 1; take 123456 from both"), guessing).explain(None).unwrap();
+    assert_eq!(explanation.formula(), None);
+    assert!(!explanation.to_string().contains("conjecture"), "{explanation}");
 }
 
 #[test]

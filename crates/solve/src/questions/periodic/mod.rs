@@ -8,7 +8,7 @@ mod closed;
 use std::sync::Arc;
 
 use pilewise_budget::{Budget, Stop};
-use pilewise_proof::forms::{Periods, Repetition, Stretch};
+use pilewise_proof::forms::{Periods, Repetition, Segment};
 use pilewise_proof::{Attempt, Found, Period};
 use pilewise_rules::{
     Core, Evaluator, Expr, Fault, Floors, Form, FormKind, Int, Measure, Player, Progression, Reply, Result,
@@ -91,7 +91,7 @@ fn solve_heaps(form: &Form, size: f64, session: &mut Session, budget: &Budget) -
 }
 
 impl Blocks<'_> {
-    fn answer(&mut self, stretches: &[Stretch]) -> Result<Option<Reply>> {
+    fn answer(&mut self, stretches: &[Segment]) -> Result<Option<Reply>> {
         let value = match &self.form.kind {
             FormKind::Count => Some(self.count(stretches)?),
             FormKind::Sum => self.sum(stretches)?,
@@ -112,7 +112,7 @@ impl Blocks<'_> {
     }
 
     /// The form, as `kind`, over `count` members of the stretch after the first `skipped`.
-    fn over(&mut self, kind: FormKind, stretch: &Stretch, skipped: &Int, count: &Int) -> Result<Reply> {
+    fn over(&mut self, kind: FormKind, stretch: &Segment, skipped: &Int, count: &Int) -> Result<Reply> {
         let Progression { first, step, .. } = &stretch.range;
         let first = skipped * step + first;
         let members = Set::range(first.clone(), Some((count - 1) * step + first), step.clone());
@@ -129,12 +129,12 @@ impl Blocks<'_> {
         enumerate::answer(&form, count.to_f64(), self.session, self.budget)
     }
 
-    fn number_over(&mut self, kind: FormKind, stretch: &Stretch, skipped: &Int, count: &Int) -> Result<Int> {
+    fn number_over(&mut self, kind: FormKind, stretch: &Segment, skipped: &Int, count: &Int) -> Result<Int> {
         Ok(self.over(kind, stretch, skipped, count)?.value.as_int().cloned().unwrap_or_default())
     }
 
     /// How many pass in one block, and in all; `None` for infinitely many.
-    fn passing(&mut self, stretch: &Stretch) -> Result<(Int, Option<Int>)> {
+    fn passing(&mut self, stretch: &Segment) -> Result<(Int, Option<Int>)> {
         let each = self.number_over(FormKind::Count, stretch, &Int::ZERO, &stretch.block)?;
         let all = match stretch.blocks() {
             Some((blocks, rest)) => {
@@ -145,7 +145,7 @@ impl Blocks<'_> {
         Ok((each, all))
     }
 
-    fn count(&mut self, stretches: &[Stretch]) -> Result<Value> {
+    fn count(&mut self, stretches: &[Segment]) -> Result<Value> {
         let mut count = Int::ZERO;
         for stretch in stretches {
             let (_, Some(all)) = self.passing(stretch)? else { return Ok(Value::Infinite) };
@@ -154,7 +154,7 @@ impl Blocks<'_> {
         Ok(count.into())
     }
 
-    fn nth(&mut self, place: &Expr, stretches: &[Stretch]) -> Result<Value> {
+    fn nth(&mut self, place: &Expr, stretches: &[Segment]) -> Result<Value> {
         let mut before = Evaluator::new(self.budget).with_oracle(self.session).place(place)? - 1;
         for stretch in stretches {
             match self.passing(stretch)? {
@@ -170,7 +170,7 @@ impl Blocks<'_> {
         Ok(Value::None)
     }
 
-    fn list(&mut self, stretches: &[Stretch]) -> Result<Value> {
+    fn list(&mut self, stretches: &[Segment]) -> Result<Value> {
         let Value::Int(count) = self.count(stretches)? else { return Err(infinite_list(self.form)) };
         let _lease = self.budget.lease((count.to_f64() * 2.0 * size_of::<Value>() as f64) as u64)?;
         let mut items = Vec::new();
@@ -191,7 +191,7 @@ impl Blocks<'_> {
     }
 
     /// The sums of the blocks are a polynomial S(t), so the first T add up to Σ ΔᵏS(0)·C(T, k + 1).
-    fn sum(&mut self, stretches: &[Stretch]) -> Result<Option<Value>> {
+    fn sum(&mut self, stretches: &[Segment]) -> Result<Option<Value>> {
         let mut sum = Int::ZERO;
         for stretch in stretches {
             let samples = stretch
@@ -226,7 +226,7 @@ impl Blocks<'_> {
     }
 
     /// Whether no term of an endless stretch is negative, so that its sum has one meaning.
-    fn is_never_negative(&mut self, stretch: &Stretch) -> Result<bool> {
+    fn is_never_negative(&mut self, stretch: &Segment) -> Result<bool> {
         let mut floors = Floors::default();
         floors.bind(
             self.form.binders[0].slot,
@@ -240,7 +240,7 @@ impl Blocks<'_> {
     }
 
     /// Along each residue the body is linear, so its extreme is in the first or the last block.
-    fn extreme(&mut self, stretches: &[Stretch]) -> Result<Option<Value>> {
+    fn extreme(&mut self, stretches: &[Segment]) -> Result<Option<Value>> {
         let (kind, is_largest) = (self.form.kind.clone(), matches!(self.form.kind, FormKind::Largest));
         let mut candidates = Vec::new();
         for stretch in stretches {

@@ -1,0 +1,415 @@
+//! Replays the printed strategies of random games, and holds the printed claims against exact search.
+
+use std::collections::BTreeMap;
+
+use fastrand::Rng;
+use pilewise::{Basis, Explanation, Game, Method, Options, Solver};
+use pilewise_rules::{Player, parse_rules};
+use regex_lite::Captures;
+
+use super::prose::{condition, leaves, regex, set, term};
+use super::{assert_passes_check, explain, small_box};
+use crate::naive::Reader;
+
+fn random_game(rng: &mut Rng) -> (String, Option<usize>) {
+    let mut pick = |choices: &[&str]| -> String {
+        let template = *rng.choice(choices).unwrap();
+        template
+            .chars()
+            .map(|symbol| if symbol == '#' { char::from(b'0' + rng.u8(1..=4)) } else { symbol })
+            .collect()
+    };
+    let last = ["last wins", "last loses"];
+    let (rules, heaps) =
+        match &*pick(&["heap", "heap", "heaps", "heaps", "loop", "piles", "piles", "players", "memory"]) {
+            "heap" => {
+                let moves = pick(&[
+                    "take #, #",
+                    "take 2..# + 2",
+                    "take #; take # if n % 3 == 1",
+                    "take #; take # if n > 1#",
+                    "take #.. by #",
+                ]);
+                let ending = pick(&[
+                    "last wins",
+                    "last loses",
+                    "reaching n == # wins",
+                    "reaching n < # loses",
+                    "reaching n == # draws",
+                ]);
+                (format!("{moves}; {ending}"), 1)
+            }
+            "heaps" => {
+                let whole = ["take #, #", "take #..", "take 2..# + 2"];
+                let split = [
+                    "take #..; split",
+                    "take # may split",
+                    "take 1; leave i, 1, 1 for i in 0..n - 2 if n > 1",
+                ];
+                (
+                    pick(&[
+                        &format!("{}; last loses", whole[0]),
+                        &format!("{}; last loses", whole[1]),
+                        whole[2],
+                        split[0],
+                        split[1],
+                        split[2],
+                    ]),
+                    2,
+                )
+            }
+            "loop" => (
+                pick(&[
+                    "take #; add #; reaching n >= 1# loses",
+                    "take #; add #; reaching n >= 1# wins; last loses",
+                ]),
+                1,
+            ),
+            "piles" => {
+                let moves = pick(&[
+                    "take 1; take # from both",
+                    "take 1..2; move a -= 1, b += 1",
+                    "move a -= 2, b += 1; move b -= 2, a += 1",
+                    "take 1.. from a; take 1..# from b",
+                ]);
+                (format!("piles a, b; {moves}; {}", pick(&last)), 2)
+            }
+            "players" => (format!("{}; {}", pick(&["first: take #, #; second: take #, #"]), pick(&last)), 1),
+            _ => (
+                format!(
+                    "{}; {}",
+                    pick(&["memory m = 0; move n -= k, m = k for k in 1..# + 1 if k != m"]),
+                    pick(&last)
+                ),
+                1,
+            ),
+        };
+    (rules, Some(heaps))
+}
+
+/// One explanation, and the solvers that it is held against.
+struct Audit<'a> {
+    rules: &'a str,
+    explanation: &'a Explanation,
+    /// As Markdown, with each paragraph and each item on one line.
+    page: String,
+    search: Solver,
+    /// How many claims of each kind were checked, over all games.
+    tally: &'a mut BTreeMap<&'static str, usize>,
+}
+
+fn searcher(rules: &str) -> Solver {
+    Solver::new(Game::parse(rules).unwrap(), Options::default().method(Method::Search))
+}
+
+impl Audit<'_> {
+    fn assert(&mut self, kind: &'static str, question: &str) {
+        // Only opening positions are replayed, and in those the memory is 0.
+        let question = regex(r"\bm\b").replace_all(question, "0");
+        let mut normal_play;
+        let solver = if kind == "values" {
+            normal_play = searcher(&self.rules.replace("last loses", "last wins"));
+            &mut normal_play
+        } else {
+            &mut self.search
+        };
+        let answer = solver.ask(&question).unwrap_or_else(|error| panic!("{error}\n{}", self.explanation));
+        let place = answer.counterexample().unwrap_or_default();
+        assert_eq!(
+            answer.to_string(),
+            "true",
+            "{}: {question} fails at {place}\n{}",
+            self.rules,
+            self.explanation
+        );
+        *self.tally.entry(kind).or_default() += 1;
+    }
+
+    /// `claim` may say `P` for the position.
+    fn assert_everywhere(&mut self, kind: &'static str, claim: &str) {
+        let (position, binders) = small_box(self.explanation);
+        self.assert(kind, &format!("check {} for {binders}", claim.replace("(P", &format!("({position}"))));
+    }
+
+    /// Checks the claim that `read` makes of each place where the page matches `pattern`.
+    fn each(&mut self, kind: &'static str, pattern: &str, read: impl Fn(&Captures, &[String]) -> String) {
+        for found in regex(pattern).captures_iter(&self.page.clone()) {
+            self.assert_everywhere(kind, &read(&found, self.explanation.piles()));
+        }
+    }
+
+    /// As [`Self::each`], for claims on every move. `read` gets a way to speak of the position after the move.
+    fn each_move(
+        &mut self,
+        pattern: &str,
+        read: impl Fn(&Captures, &[String], &dyn Fn(&str) -> String) -> String,
+    ) {
+        let (piles, rules) = (self.explanation.piles(), parse_rules(self.rules).unwrap());
+        let with_places = |text: &str, first: usize| {
+            let at = |text: String, (index, pile)| {
+                regex(&format!(r"\b{pile}\b")).replace_all(&text, format!("step[{}]", first + index)).into()
+            };
+            piles.iter().enumerate().fold(text.to_owned(), at)
+        };
+        for found in regex(pattern)
+            .captures_iter(&self.page.clone())
+            .filter(|_| rules.memories.is_empty() && !rules.is_partisan())
+        {
+            let (reader, mut moves) = (Reader::new(&rules), Vec::new());
+            for cell in 0..49 {
+                let from = if piles.len() == 1 { vec![cell] } else { vec![cell / 7, cell % 7] };
+                let tree = reader.explore(reader.start(&from, Player::First).unwrap()).unwrap().unwrap();
+                for play in tree.plays() {
+                    let heaps = &tree.start().heaps;
+                    let after = [&heaps[..play.heap], &play.becomes, &heaps[play.heap + 1..]].concat();
+                    let numbers = from
+                        .iter()
+                        .map(i64::to_string)
+                        .chain(after.iter().flat_map(|heap| &heap.piles).map(ToString::to_string));
+                    moves.push(format!("({})", Vec::from_iter(numbers).join(", ")));
+                }
+            }
+            let claim = with_places(&read(&found, piles, &|text| with_places(text, 1 + piles.len())), 1);
+            self.assert("moves", &format!("check {claim} for step in {{{}}}", moves.join(", ")));
+        }
+    }
+
+    fn check_law(&mut self) {
+        let mover = r"(?:The player to move|The player who starts|The first player, who starts,)";
+        self.each(
+            "law",
+            &format!(r"{mover} loses exactly when (.*?)\.(?: Here .*?)? In the rule"),
+            |found, piles| format!("lose(P) iff {}", condition(&found[1], piles)),
+        );
+        self.each(
+            "law",
+            r"With the move, the (\w+) player loses exactly when (.*?)\.(?:\s|$)",
+            |found, piles| format!("lose(P, starter = {}) iff {}", &found[1], condition(&found[2], piles)),
+        );
+        self.each(
+            "law",
+            r"under way, the player to move loses exactly when (.*?)\.(?:\s|$)",
+            |found, piles| format!("lose(P) iff {}", condition(&found[1], piles)),
+        );
+        self.each("verdict", "always wins", |_, _| "win(P)".into());
+        self.each("verdict", "always loses", |_, _| "lose(P)".into());
+        self.each("verdict", "never loses", |_, _| "not lose(P)".into());
+        if let Some(formula) = self.explanation.formula() {
+            self.assert_everywhere("formula", &format!("lose(P) iff {formula}"));
+            assert_passes_check(self.rules, self.explanation);
+        }
+    }
+
+    fn check_tables(&mut self) {
+        let json = serde_json::to_value(self.explanation).unwrap();
+        let blocks = json["sections"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .flat_map(|section| section["blocks"].as_array().unwrap());
+        for rows in
+            blocks.filter_map(|block| serde_json::from_value::<Vec<Vec<String>>>(block["rows"].clone()).ok())
+        {
+            let cells = rows[1..].iter().flat_map(|row| {
+                rows[0].iter().zip(row).skip(1).map(move |(column, cell)| (&row[0], column, cell))
+            });
+            let claim = |(row, column, cell): (&String, &String, &String)| {
+                let outcome = ["lose", "win", "draw"]["L.D".find(cell.as_str()).unwrap_or(0)];
+                match (&*rows[0][0], &**row) {
+                    ("+", _) => format!("grundy({row} + {column}) == {cell}"),
+                    (_, "value") => format!("grundy({column}) == {cell}"),
+                    (_, "result") => format!("{outcome}({column})"),
+                    _ => format!("{outcome}({row}, {column})"),
+                }
+            };
+            let claims = Vec::from_iter(cells.map(claim)).join(" and ");
+            self.assert(if claims.starts_with("grundy") { "values" } else { "table" }, &claims);
+        }
+        for found in regex(r"A heap of `n` has the Grundy value (`.*?`)").captures_iter(&self.page.clone()) {
+            self.assert("values", &format!("check grundy(n) == {} for n in 0..40", term(&found[1])));
+        }
+        if self.page.contains("cut it down to") || self.page.contains("cut down to any smaller size") {
+            self.assert("values", "check (k, k) in winning_moves(n, k) for n in 1..12, k in 0..n - 1");
+        }
+    }
+
+    fn replay_strategy(&mut self) {
+        let lead = r"(?:such that `(.*?)`\. )?From a (?:won position|position that is won for the (\w+) player)( where play goes on)?";
+        let strategy = regex(&format!(
+            r"{lead}(?:, (.*?)\.(?: |\n)|(, use the first line that fits)?:\n)((?:[^\n]*\n)?(?:\n?- [^\n]*\n)*)"
+        ));
+        let piles = self.explanation.piles();
+        for found in strategy.captures_iter(&self.page.clone()) {
+            let position =
+                format!("(P, starter = {})", found.get(2).map_or("first", |player| player.as_str()));
+            let wins = |action: &str| format!("{} in winning_moves{position}", leaves(action, piles));
+            let any = |actions: Vec<&str>| {
+                format!("({})", Vec::from_iter(actions.into_iter().map(wins)).join(" or "))
+            };
+            let lines = Vec::from_iter(
+                found[6].lines().filter_map(|line| line.strip_prefix("- ")?.strip_suffix('.')),
+            );
+            let case = regex(r"^If (.*), ((?:take|add|bring|pass).*)$");
+            let works = match found.get(4).map(|action| action.as_str()) {
+                Some(action)
+                    if action.starts_with("make any move") || action.starts_with("move to a lost") =>
+                {
+                    format!("size(winning_moves{position}) > 0")
+                }
+                Some(action) if action.starts_with("one of these") => any(lines),
+                Some(action) if let Some((rest, most)) = action.split_once(", or ") => {
+                    let [rest, most] = [&rest["take ".len()..], most.split(' ').next().unwrap()].map(term);
+                    format!("{} - min({rest}, {most}) in winning_moves{position}", piles[0])
+                }
+                Some(action) => wins(action),
+                None if found.get(5).is_some() => {
+                    lines.iter().rfold("false".to_owned(), |later, line| match case.captures(line) {
+                        Some(case) => format!(
+                            "(if {} then {} else {later})",
+                            condition(&case[1], piles),
+                            wins(&case[2])
+                        ),
+                        None => any(line["Otherwise, ".len()..]
+                            .split(": whichever")
+                            .next()
+                            .unwrap()
+                            .split(", or ")
+                            .collect()),
+                    })
+                }
+                None => {
+                    let cases = Vec::from_iter(lines.iter().map(|line| case.captures(line).unwrap()));
+                    let fits = |case: &Captures| condition(&case[1], piles);
+                    let each_works = Vec::from_iter(
+                        cases.iter().map(|case| format!("(not {} or {})", fits(case), wins(&case[2]))),
+                    );
+                    format!(
+                        "({}) and {}",
+                        Vec::from_iter(cases.iter().map(fits)).join(" or "),
+                        each_works.join(" and ")
+                    )
+                }
+            };
+            // It has no spelling in the language.
+            if works.contains("top(") {
+                continue;
+            }
+            let goes_on = found.get(3).map_or("true".into(), |_| format!("length{position} > 0"));
+            let order = found.get(1).map_or("true", |order| order.as_str());
+            self.assert_everywhere(
+                "strategy",
+                &format!("not (win{position} and {goes_on} and {order}) or ({works})"),
+            );
+        }
+        for found in
+            regex(r"For example, from (\d+|`.*?`) move to (\d+|`.*?`)\.").captures_iter(&self.page.clone())
+        {
+            let [from, to] = [term(&found[1]), term(&found[2])];
+            self.assert(
+                "example",
+                &format!("{to} in winning_moves({from}) or {to} in winning_moves({from}, starter = second)"),
+            );
+        }
+        for found in regex(r"For example, at (`.*?`).*That leaves (`.*?`)").captures_iter(&self.page.clone())
+        {
+            self.assert("example", &format!("{} in winning_moves({})", term(&found[2]), term(&found[1])));
+        }
+    }
+
+    fn check_proof(&mut self) {
+        self.each("fact", "From every other position( where play goes on)?, some move", |found, _| {
+            format!(
+                "lose(P) or size(winning_moves(P)) > 0 or {}",
+                found.get(1).map_or("false", |_| "length(P) == 0")
+            )
+        });
+        self.each("fact", "- Play ends", |_, _| "not draw(P)".into());
+        self.each_move(r"since every move lowers (`[^`]*`)\.", |found, _, after| {
+            format!("{} < {}", after(&term(&found[1])), term(&found[1]))
+        });
+        self.each_move(r"Every move changes (`[^`]*`)\.", |found, _, after| {
+            format!("{} != {}", after(&term(&found[1])), term(&found[1]))
+        });
+        self.each_move(
+            r"Modulo (\d+), a move lowers (`.*?`) by (.*?)\. So if before it (.*?), then after it (.*?)\.",
+            |found, piles, after| {
+                let fall = format!(
+                    "({} - {}) % {} in {}",
+                    term(&found[2]),
+                    after(&term(&found[2])),
+                    &found[1],
+                    set(&found[3])
+                );
+                format!(
+                    "{fall} and (not {} or {})",
+                    condition(&found[4], piles),
+                    after(&condition(&found[5], piles))
+                )
+            },
+        );
+        self.each_move(r"Where ([^.]*?), every move leads to where (.*?)\.", |found, piles, after| {
+            format!("not {} or {}", condition(&found[1], piles), after(&condition(&found[2], piles)))
+        });
+        self.each_move(r"Where ([^.]*?), there is no move", |found, piles, _| {
+            format!("not {}", condition(&found[1], piles))
+        });
+        self.each_move(r"Every move leaves (.*?) as it was, and", |found, _, after| {
+            let kept = regex("`.*?`")
+                .find_iter(&found[1])
+                .map(|kept| format!("{} == {}", after(&term(kept.as_str())), term(kept.as_str())))
+                .collect::<Vec<_>>();
+            kept.join(" or ")
+        });
+    }
+}
+
+fn audit(rules: &str, heaps: Option<usize>, tally: &mut BTreeMap<&'static str, usize>) {
+    let explanation = &explain(rules, heaps);
+    let page =
+        regex(r"([^\n])\n *([^\n-])").replace_all(&explanation.markdown(), "$1 $2").replace('\\', "") + "\n";
+    let mut audit = Audit { rules, explanation, page, search: searcher(rules), tally };
+    audit.check_law();
+    audit.check_tables();
+    audit.replay_strategy();
+    audit.check_proof();
+    *tally.entry("proved").or_default() += usize::from(explanation.basis() == Basis::Proved);
+}
+
+#[test]
+fn what_is_printed_about_random_games_is_true() {
+    let (mut rng, mut tally) = (Rng::with_seed(11), BTreeMap::new());
+    for _ in 0..std::env::var("PILEWISE_GAMES").map_or(60, |count| count.parse().unwrap()) {
+        let (rules, heaps) = random_game(&mut rng);
+        audit(&rules, heaps, &mut tally);
+    }
+    let least = [
+        ("proved", 45),
+        ("formula", 40),
+        ("law", 25),
+        ("strategy", 30),
+        ("example", 25),
+        ("values", 10),
+        ("moves", 20),
+        ("fact", 40),
+    ];
+    assert!(
+        least.iter().all(|(kind, least)| tally.get(kind).is_some_and(|count| count >= least)),
+        "{tally:?}"
+    );
+}
+
+#[test]
+fn draws_and_finished_games_are_not_called_wins_to_play() {
+    let mut tally = BTreeMap::new();
+    for (rules, heaps) in [
+        ("take 1; add 1; reaching n >= 10 loses", 1),
+        ("take 1 or 2; reaching n == 0 draws", 1),
+        ("take 1; leave i, 1, 1 for i in 0..n - 2 if n > 1", 2),
+        ("take 2 or 3; last loses", 1),
+        ("take 1..3; last loses", 1),
+        ("piles a, b; take 1..; take 1.. from both", 2),
+    ] {
+        audit(rules, Some(heaps), &mut tally);
+    }
+    assert!(tally["verdict"] == 2 && tally["strategy"] >= 5, "{tally:?}");
+}
