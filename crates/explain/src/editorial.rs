@@ -2,6 +2,7 @@
 
 use pilewise_budget::Budget;
 use pilewise_heaps::Interval;
+use pilewise_proof::InPlay;
 use pilewise_proof::condition::{Condition, Term};
 use pilewise_proof::values::Pattern;
 use pilewise_rules::{Basis, Int, Last, Measure, Outcome, Result};
@@ -123,6 +124,17 @@ fn heaps(finding: &Finding) -> Option<Heaps<'_>> {
     }
 }
 
+/// What is said about play is proved within these ranges only.
+fn ranges_of_memories(play: &InPlay, subject: &Subject) -> Option<String> {
+    let range = |(name, (least, most)): (&String, &(Int, Option<Int>))| match most {
+        Some(most) if most == least => format!("`{name}` stays {least}"),
+        Some(most) => format!("`{name}` stays from {least} to {most}"),
+        None => format!("`{name}` stays at least {least}"),
+    };
+    let ranges = Vec::from_iter(subject.names.iter().zip(&play.ranges).skip(play.piles()).map(range));
+    (!ranges.is_empty()).then(|| format!("In play, {}.", words::listed(ranges, "and")))
+}
+
 fn strategy(
     subject: &Subject,
     finding: &Finding,
@@ -152,6 +164,7 @@ fn strategy(
         };
         let mut sentences = Vec::from_iter(play.turns().into_iter().zip(laws).filter(is_news).map(sentence));
         sentences.extend(Printer::glossary(laws.iter().flat_map(Condition::terms)));
+        sentences.extend(ranges_of_memories(play, subject));
         if !sentences.is_empty() {
             section.say(sentences.join(" "));
         }
@@ -230,7 +243,7 @@ fn proof(
 /// What follows "Play ends".
 fn ending(subject: &Subject, ranks: &[Term]) -> String {
     let names = [&subject.names[..], &["turn".into()]].concat();
-    let printer = Printer::of_coordinates(Dialect::Prose, &names, "");
+    let printer = Printer::of_coordinates(Dialect::Prose, &names, subject.piles().len(), "");
     let turn = Term::Coordinate(subject.names.len());
     // Any constant will do that keeps a rank from going negative.
     let plainest = |rank: &Term| match rank {

@@ -29,8 +29,10 @@ impl Heaps<'_> {
     /// Says what each heap is worth.
     fn describe(&self, section: &mut Section) {
         let names = ["n".to_owned()];
-        let (printer, value) =
-            (Printer::of_coordinates(Dialect::Prose, &names, ""), self.0.pattern.term(Term::Coordinate(0)));
+        let (printer, value) = (
+            Printer::of_coordinates(Dialect::Prose, &names, names.len(), ""),
+            self.0.pattern.term(Term::Coordinate(0)),
+        );
         let has_table = value.terms().iter().any(|term| matches!(term, Term::Lookup(..) | Term::If(..)));
         let (Some(tail), true) = (self.0.pattern.tail(), has_table) else {
             return section.say(format!("A heap of `n` has the Grundy value `{}`.", printer.term(&value)));

@@ -72,7 +72,7 @@ impl Subject {
     }
 
     pub fn printer(&self, dialect: Dialect) -> Printer {
-        Printer::of_coordinates(dialect, &self.names, &self.spare)
+        Printer::of_coordinates(dialect, &self.names, self.piles().len(), &self.spare)
     }
 
     /// Whether the text of `condition` means the same beside these rules, whose names may hide built-in ones.

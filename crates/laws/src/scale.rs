@@ -1,52 +1,71 @@
 //! How large the piles must be before every constant of the rules has had its say.
 
-use pilewise_rules::{Arith, Binder, Builtin, Core, Expr, ExprKind, Set, Step, Value, Var};
+use std::collections::{BTreeMap, BTreeSet};
+
+use pilewise_rules::{Arith, Binder, Builtin, Core, Expr, ExprKind, Int, Piles, Set, Step, Value, Var};
 
 /// A sample goes this many times as far as the constants do, so that what follows them shows too.
 const MARGIN: f64 = 4.0;
 
 /// No conjecture may rest on a box of positions with a shorter side.
 pub fn least_sample_side(core: &Core) -> f64 {
-    let mut scale = Scale { slots: vec![1.0; core.slots], greatest: 1.0 };
-    for mut rule in core.moves.iter().cloned() {
-        for step in &rule.steps {
-            if let Step::Bind(binder) = step {
-                scale.bind(binder);
-            }
-        }
-        rule.exprs_mut().into_iter().for_each(|expr| scale.note(expr));
+    let mut scale = Scale { greatest: 1.0, ..Scale::default() };
+    let piles = if let Piles::Named(names) = &core.rules.piles { names.len() } else { 2 };
+    // A test may matter only once another pile has passed a test of its own, so each has a round to pass that on.
+    for _ in 0..piles + core.openings.len() {
+        scale.sizes = scale.needs.clone();
+        scale.note_rules(core);
     }
-    let conditions = core.reaching.iter().map(|end| &end.condition);
-    let goal = core.goal.iter().filter_map(|goal| goal.until.as_ref());
-    conditions.chain(&core.openings).chain(goal).for_each(|expr| scale.note(expr));
-    MARGIN * scale.greatest
+    let common_multiple = |all: Int, modulus: &Int| (&all * modulus).div_floor(&all.gcd(modulus));
+    let cycle = scale.moduli.iter().filter(|modulus| !modulus.is_zero()).fold(Int::ONE, common_multiple);
+    MARGIN * scale.greatest.max(cycle.abs().to_f64())
 }
 
+#[derive(Default)]
 struct Scale {
-    /// The size of each bound name.
-    slots: Vec<f64>,
+    /// How large each name is taken to be, and 1 for the others.
+    sizes: BTreeMap<Var, f64>,
+    /// How large each name must be for some test on it to change.
+    needs: BTreeMap<Var, f64>,
+    /// The constant divisors of remainders: together they repeat after their least common multiple.
+    moduli: BTreeSet<Int>,
     greatest: f64,
 }
 
 impl Scale {
-    fn bind(&mut self, binder: &Binder) {
-        let size = self.size(&binder.domain);
-        if let Some(slot) = self.slots.get_mut(binder.slot) {
-            *slot = size;
+    fn note_rules(&mut self, core: &Core) {
+        for mut rule in core.moves.iter().cloned() {
+            for step in &rule.steps {
+                if let Step::Bind(binder) = step {
+                    self.bind(binder);
+                }
+            }
+            rule.exprs_mut().into_iter().for_each(|expr| self.note(expr));
         }
+        let conditions = core.reaching.iter().map(|end| &end.condition);
+        let goal = core.goal.iter().filter_map(|goal| goal.until.as_ref());
+        conditions.chain(&core.openings).chain(goal).for_each(|expr| self.note(expr));
+    }
+
+    fn bind(&mut self, binder: &Binder) {
+        self.sizes.insert(Var::Slot(binder.slot), self.size(&binder.domain));
     }
 
     fn note(&mut self, expr: &Expr) {
-        if let ExprKind::Form(form) = &expr.kind {
-            form.binders.iter().for_each(|binder| self.bind(binder));
+        match &expr.kind {
+            ExprKind::Form(form) => form.binders.iter().for_each(|binder| self.bind(binder)),
+            ExprKind::Arith(Arith::Mod, _, modulus) => self.moduli.extend(modulus.as_int().cloned()),
+            _ => {}
         }
-        let own = match &expr.kind {
-            ExprKind::Compare(_, left, right) | ExprKind::In(left, right) => {
-                self.piles_for(left, self.size(right)).max(self.piles_for(right, self.size(left)))
+        if let ExprKind::Compare(_, left, right) | ExprKind::In(left, right) = &expr.kind {
+            for (side, other) in [(left, right), (right, left)] {
+                self.must_reach(side, self.size(other));
+                self.must_hold(side, length(other));
             }
-            _ => self.piles_for(expr, self.size(expr).min(2.0)).max(self.size(expr)),
-        };
-        self.greatest = self.greatest.max(own);
+        } else {
+            self.must_reach(expr, self.size(expr).min(2.0));
+            self.greatest = self.greatest.max(self.size(expr));
+        }
         expr.children().into_iter().for_each(|child| self.note(child));
     }
 
@@ -54,30 +73,60 @@ impl Scale {
     fn size(&self, expr: &Expr) -> f64 {
         match &expr.kind {
             ExprKind::Const(value) => size_of_value(value),
-            ExprKind::Var(Var::Slot(slot)) => self.slots.get(*slot).copied().unwrap_or(1.0),
+            ExprKind::Var(var) => self.sizes.get(var).copied().unwrap_or(1.0),
             ExprKind::Arith(Arith::Mul, left, right) => self.size(left) * self.size(right),
             ExprKind::Arith(Arith::Pow, base, power) => self.size(base).powf(self.size(power)),
             _ => expr.children().into_iter().map(|child| self.size(child)).fold(1.0, f64::max),
         }
     }
 
-    /// How large the piles must be for `expr` to come to `wanted`, where it grows more slowly than they do.
-    fn piles_for(&self, expr: &Expr, wanted: f64) -> f64 {
+    /// Notes how large the piles must be for `expr` to come to `wanted`, where it grows more slowly than they do.
+    fn must_reach(&mut self, expr: &Expr, wanted: f64) {
         let needed = match &expr.kind {
-            ExprKind::Const(_) => return 1.0,
-            ExprKind::Var(_) => return wanted,
+            ExprKind::Var(var) => {
+                let need = self.needs.entry(*var).or_insert(1.0);
+                (*need, self.greatest) = (need.max(wanted), self.greatest.max(wanted));
+                return;
+            }
             ExprKind::Arith(Arith::Div, dividend, divisor) => {
-                return self.piles_for(dividend, wanted * self.size(divisor));
+                return self.must_reach(dividend, wanted * self.size(divisor));
             }
             ExprKind::Arith(Arith::Add | Arith::Sub, ..) => wanted.max(self.size(expr)),
             ExprKind::Call(Builtin::Isqrt, _) => wanted * wanted,
             ExprKind::Call(Builtin::Popcount, _) => wanted.exp2(),
-            ExprKind::Call(Builtin::Size, of) if let ExprKind::Call(Builtin::Digits, parts) = &of[0].kind => {
-                parts.get(1).map_or(10.0, |base| self.size(base)).powf(wanted)
+            ExprKind::Call(Builtin::Size, of) => return self.must_hold(&of[0], wanted),
+            ExprKind::Index(list, place) => {
+                self.must_hold(list, self.size(place));
+                wanted
+            }
+            ExprKind::Form(form) => {
+                form.binders.iter().for_each(|binder| self.must_hold(&binder.domain, wanted));
+                wanted
             }
             _ => wanted,
         };
-        expr.children().into_iter().map(|child| self.piles_for(child, needed)).fold(1.0, f64::max)
+        expr.children().into_iter().for_each(|child| self.must_reach(child, needed));
+    }
+
+    /// Likewise, for a list or a set to have `count` members.
+    fn must_hold(&mut self, items: &Expr, count: f64) {
+        match &items.kind {
+            ExprKind::Call(Builtin::Digits, parts) => {
+                self.must_reach(&parts[0], parts.get(1).map_or(10.0, |base| self.size(base)).powf(count));
+            }
+            // Some number below the cube of a count has that many divisors, as far as any sample goes.
+            ExprKind::Call(Builtin::Divisors, parts) => self.must_reach(&parts[0], count.powi(3)),
+            _ => self.must_reach(items, count),
+        }
+    }
+}
+
+/// How many items a list has that is written out, and 1 for anything else.
+fn length(items: &Expr) -> f64 {
+    match &items.kind {
+        ExprKind::Const(Value::List(items) | Value::Tuple(items)) => items.len() as f64,
+        ExprKind::Tuple(items) => items.len() as f64,
+        _ => 1.0,
     }
 }
 

@@ -63,6 +63,10 @@ impl InPlay {
     fn checked(self, unknown: Formula, budget: &Budget) -> Result<Option<Theorem<Self>>> {
         let (layout, (piles, memories)) = (self.game.layout, self.ranges.split_at(self.piles()));
         let has_all_piles = piles.iter().all(|range| *range == (Int::ZERO, None));
+        // Claims are checked within the ranges, so an empty one would let all of them pass.
+        if memories.iter().any(|(least, most)| most.as_ref().is_some_and(|most| most < least)) {
+            return Ok(None);
+        }
         let Some(opening) = self
             .game
             .opening

@@ -1,11 +1,13 @@
 //! The checker of strategies: which move to make from each kind of won position.
 
+use std::sync::Arc;
+
 use pilewise_automata::{Formula, Linear, Var};
 use pilewise_budget::Budget;
 use pilewise_rules::{Int, Player};
 
 use crate::condition::{Condition, Term};
-use crate::{Checked, Domain, InPlay, Point, Result, Theorem};
+use crate::{Checked, Domain, InPlay, LinearGame, Obstacle, Point, Result, Theorem};
 
 /// From each won position at which play goes on, it gives a legal move to a lost one.
 #[derive(Debug)]
@@ -25,7 +27,9 @@ pub struct Recipe(pub Vec<Term>);
 
 /// Swapping two piles keeps the law, and turns legal moves into legal moves.
 #[derive(Debug)]
-pub struct Symmetry;
+pub struct Symmetry {
+    game: Arc<LinearGame>,
+}
 
 impl Strategy {
     /// Whether the order of its cases matters.
@@ -35,6 +39,11 @@ impl Strategy {
 
     /// The flaw is a won position, with a move left, at which it does not lead to a lost one.
     pub fn check(self, play: &Theorem<InPlay>, budget: &Budget) -> Result<Checked<Theorem<Self>>> {
+        if self.cases.len() > self.recipes.len()
+            || self.sorted.as_ref().is_some_and(|symmetry| !Arc::ptr_eq(&symmetry.game, &play.game))
+        {
+            return Err(Obstacle::out_of_reach("the strategy does not fit the game"));
+        }
         let logic = play.logic(budget);
         let mut wins = Vec::new();
         for Recipe(terms) in &self.recipes {
@@ -120,6 +129,6 @@ impl Symmetry {
                 return Ok(None);
             }
         }
-        Ok(Some(Theorem::new(Self, play.domain())))
+        Ok(Some(Theorem::new(Self { game: play.game.clone() }, play.domain())))
     }
 }

@@ -77,7 +77,8 @@ impl Model {
             }
             Law::Formula(condition) => {
                 let dialect = if is_cpp { Dialect::Cpp } else { Dialect::Python };
-                let (printer, expr) = (Printer::of_coordinates(dialect, &self.names, ""), condition.expr());
+                let (printer, expr) =
+                    (Printer::of_coordinates(dialect, &self.names, self.names.len(), ""), condition.expr());
                 expr.any(&mut |part| {
                     called.extend(printer.helper_for(part));
                     false

@@ -110,5 +110,9 @@ fn in_words(recipe: &Recipe, printer: &Printer) -> String {
             false => format!("take {}{}", quoted(taken), place("from")),
         }
     });
-    if groups.is_empty() { "pass".into() } else { listed(phrases, "and") }
+    match (groups.is_empty(), recipe.0.len()) {
+        (false, _) => listed(phrases, "and"),
+        (true, 1) => "make a move that leaves the pile as it is".into(),
+        (true, _) => "make a move that leaves the piles as they are".into(),
+    }
 }

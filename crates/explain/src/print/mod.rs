@@ -42,6 +42,8 @@ type Piece = (String, Binding);
 pub(crate) struct Printer {
     dialect: Dialect,
     names: BTreeMap<Var, String>,
+    /// How many of a condition's coordinates are piles. The memories come after them.
+    piles: usize,
 }
 
 impl Printer {
@@ -56,13 +58,13 @@ impl Printer {
             }
             Piles::Row(row) => names.extend([(Var::Row, row.to_string())]),
         }
-        Self { dialect: Dialect::Rules, names }
+        Self { dialect: Dialect::Rules, names, piles: 0 }
     }
 
     /// For conditions on these coordinates. Nothing else may have the name `spare`.
-    pub fn of_coordinates(dialect: Dialect, names: &[String], spare: &str) -> Self {
+    pub fn of_coordinates(dialect: Dialect, names: &[String], piles: usize, spare: &str) -> Self {
         let names = (0..).map(Var::Pile).zip(names.iter().cloned()).chain([(Var::Slot(0), spare.into())]);
-        Self { dialect, names: names.collect() }
+        Self { dialect, names: names.collect(), piles }
     }
 
     /// With the names of `binders` in scope.

@@ -2,7 +2,7 @@
 
 use pilewise_automata::Numeration;
 use pilewise_proof::condition::{Condition, Family, Term};
-use pilewise_rules::{Compare, Int, Var, join_touching};
+use pilewise_rules::{Compare, Int, join_touching};
 use pilewise_solve::words::listed;
 
 use super::{Printer, commas};
@@ -102,8 +102,7 @@ impl Printer {
 
     fn noun(&self, term: &Term) -> String {
         let size = |terms: &[Term], of_two, of_more| if terms.len() == 2 { of_two } else { of_more };
-        let coordinates = self.names.keys().filter(|var| matches!(var, Var::Pile(_))).count();
-        let are_piles = |terms: &[Term]| *terms == Term::coordinates(coordinates);
+        let are_piles = |terms: &[Term]| *terms == Term::coordinates(self.piles);
         match term {
             Term::Min(terms) if are_piles(terms) => {
                 format!("the {} pile", size(terms, "smaller", "smallest"))

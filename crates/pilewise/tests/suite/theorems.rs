@@ -140,6 +140,39 @@ fn takes_among_many_heaps_needs_little_memory() {
 }
 
 #[test]
+fn a_period_of_outcomes_is_not_taken_for_one_of_the_moves() {
+    for (rules, question, answer) in [
+        ("take 1, 2; reaching n == 1000 loses", "count n in 0..10000 where size(takes(n)) == 1", "6666"),
+        ("add 3; reaching n >= 100 wins", "count n in 0..10000 where size(takes(n)) == 1", "51"),
+    ] {
+        let mut solver = solver(rules, Options::default());
+        solver.ask("period()").unwrap();
+        assert_eq!(solver.ask(question).unwrap().to_string(), answer, "{rules}");
+    }
+}
+
+#[test]
+fn floors_of_surds_are_decided_as_they_are_computed() {
+    for floor in [
+        "(k + isqrt(5*k^2)) / 2",
+        "(abs(k) + isqrt(5*k^2)) / 2",
+        "(isqrt(13*k^2) - k) / 2",
+        "(isqrt(20*k*k) - 2*abs(k)) / 2",
+        "(isqrt(5*k^2) - k) / 2",
+    ] {
+        let [by_law, plainly] = [(Method::Law, "10^30"), (Method::Search, "200")].map(|(method, end)| {
+            let question = format!("list k for k in -{end}..{end} where {floor} in 1..60 by 3");
+            solver("take 1", Options::default().method(method)).ask(&question).unwrap()
+        });
+        assert_eq!((by_law.value(), by_law.basis()), (plainly.value(), Basis::Proved), "{floor}");
+    }
+    let rules = "piles a, b; take 1..; move a -= i, b -= j for i in 1..a, j in 1..b if abs(i - j) < 3";
+    let law = "(a - b) % 3 == 0 and min(a, b) == (isqrt(13*(abs(a - b) / 3)^2) - (abs(a - b) / 3)) / 2";
+    let check = format!("check lose(a, b) iff {law} for a in 0.., b in 0..");
+    assert_eq!(solver(rules, Options::default()).ask(&check).unwrap().to_string(), "true");
+}
+
+#[test]
 fn no_conjecture_rests_on_a_sample_short_of_the_constants() {
     for (rules, question) in [
         ("take divisors(n) if n % 2 == 1; take 1; take 2 if n == 10^7", "win(10^30)"),
@@ -147,6 +180,12 @@ fn no_conjecture_rests_on_a_sample_short_of_the_constants() {
         ("take 1; take 2 if n * n / 10^4 / 10^4 > 10^4", "win(10^30)"),
         ("take 1; take 10^k for k in 12..13; take 3 if n * n == 2", "win(10^30)"),
         ("piles a, b; take 1; take 123456 from both if a * b > 0", "win(999999999, 999999990)"),
+        ("piles a, b; take 1; take 1 from both if b > 50 and a > 50*b*b", "win(10^30, 10^10)"),
+        ("take 1; take 2 if (sum d in digits(n)) > 60", "win(10^30)"),
+        ("take 1; take 2 if (count d in digits(n) where d == 8) >= 9", "win(10^30)"),
+        ("take 1; take 2 if size(divisors(n)) > 2000", "win(10^30)"),
+        ("take 1; take 2 if digits(n) == (8, 8, 8, 8, 8, 8, 8, 8, 8)", "win(10^30)"),
+        ("take 1; take 2 if n * n % 9999 == 4 and n % 10^4 == 7 and n % 9997 == 1", "win(10^30)"),
     ] {
         let options =
             Options::default().guess(true).method(Method::Law).timeout(Some(Duration::from_secs(2)));

@@ -96,22 +96,23 @@ fn check_law(
 ) -> Result<String> {
     let ending = Ending::check(LinearGame::new(core, claim.heaps, budget)?.into(), chart, order, budget)?;
     let lost = automaton(&claim.automaton, alphabet, budget)?;
-    let (tracks, trouble) =
-        match Verifier::new(&ending, alphabet.numeration(), budget)?.check(lost, budget)? {
-            Ok(law) => {
-                let names = law.layout.names(&core.rules).join(", ");
-                return Ok(format!(
-                    "play always ends, and the automaton accepts just the lost positions ({names})"
-                ));
-            }
-            Err(Flaw::NotOpen(tracks)) => (tracks, "lost, but the endings or the chart say otherwise"),
-            Err(Flaw::HasWinningMove(tracks)) => {
-                (tracks, "lost, but a move leads from there to another that it calls lost")
-            }
-            Err(Flaw::HasNoWinningMove(tracks)) => {
-                (tracks, "won, but no move leads from there to one that it calls lost")
-            }
-        };
+    let (tracks, trouble) = match Verifier::new(&ending, alphabet.numeration(), budget)?
+        .check(lost, budget)?
+    {
+        Ok(law) => {
+            let names = law.layout.names(&core.rules).join(", ");
+            return Ok(format!(
+                "from any opening play ends, and on its chart the automaton accepts just the lost positions ({names})"
+            ));
+        }
+        Err(Flaw::NotOpen(tracks)) => (tracks, "lost, but the endings or the chart say otherwise"),
+        Err(Flaw::HasWinningMove(tracks)) => {
+            (tracks, "lost, but a move leads from there to another that it calls lost")
+        }
+        Err(Flaw::HasNoWinningMove(tracks)) => {
+            (tracks, "won, but no move leads from there to one that it calls lost")
+        }
+    };
     let place =
         ending.game.describe(&ending.chart.read(&Vec::from_iter(tracks.into_iter().map(BigInt::from))));
     fails(format!("it calls the position {place} {trouble}"))

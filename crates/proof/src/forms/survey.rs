@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use pilewise_rules::{
-    Arith, Core, Expr, ExprKind, Function, Int, Linear, Measure, Player, Progression, Query, Result, Set,
-    Type, Value, Var,
+    Arith, Core, Effect, Expr, ExprKind, Function, Int, Linear, Measure, Move, Player, Progression, Query,
+    Result, Set, Step, Target, Type, Value, Var,
 };
 
 use crate::{Attempt, Found, Period, Warrant};
@@ -235,22 +235,31 @@ impl<'a> Survey<'a> {
     }
 }
 
-/// The greatest amount, in a game that only takes fixed amounts from one heap. A heap that much
-/// past the preperiod has only moves that repeat.
+/// The greatest amount, in a game that only takes fixed amounts from one heap, and ends only when none fits.
+/// A heap that much past the preperiod has only moves that repeat.
 fn greatest_take(core: &Core) -> Option<Int> {
-    use pilewise_rules::{Effect, Step, Target};
-    let greatest = |rule: &pilewise_rules::Move| {
+    let rules = &core.rules;
+    if rules.tells_players_apart()
+        || rules.once().is_some()
+        || !core.reaching.is_empty()
+        || !core.openings.is_empty()
+    {
+        return None;
+    }
+    let greatest = |rule: &Move| {
         let Effect::Assign(assignments) = &rule.effect else { return None };
         let [(Target::Pile(0), value)] = assignments.as_slice() else { return None };
         let left = value.linear().filter(|left| left.coefficient(Var::Pile(0)) == Int::ONE)?;
-        match (rule.steps.as_slice(), &left.terms[1..]) {
-            ([], []) => Some(-&left.constant),
+        let [least, greatest] = match (rule.steps.as_slice(), &left.terms[1..]) {
+            ([], []) => [-&left.constant, -&left.constant],
             ([Step::Bind(binder)], [(_, factor)]) if factor.is_negative() => {
-                Some(-&(factor * binder.domain.as_const()?.as_set()?.greatest()?.as_int()? + &left.constant))
+                let amounts = binder.domain.as_const()?.as_set()?;
+                let taken = |amount: Value| Some(-&(factor * amount.as_int()? + &left.constant));
+                [taken(amounts.least()?)?, taken(amounts.greatest()?)?]
             }
-            _ => None,
-        }
+            _ => return None,
+        };
+        least.is_positive().then_some(greatest)
     };
-    let takes: Option<Vec<Int>> = core.moves.iter().map(greatest).collect();
-    takes?.into_iter().max().filter(|_| !core.rules.tells_players_apart())
+    core.moves.iter().map(greatest).collect::<Option<Vec<_>>>()?.into_iter().max()
 }

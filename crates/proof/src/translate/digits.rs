@@ -43,6 +43,32 @@ impl Translator<'_> {
         self.introduce(|_, floor| Ok(Formula::accepted(pairs, [floor.clone(), k.clone() * t + floor])))
     }
 
+    /// `dividend / 2`, where that is ⌊kα⌋ in the rule language: `(isqrt((t² + 4)*k^2) + (2 − t)*k) / 2`.
+    /// Read as a whole, it takes fewer tracks than its parts do.
+    pub(super) fn spelt_beatty(&mut self, dividend: &Expr) -> Result<Option<Linear>> {
+        let (root, multiple, mut weight) = match &dividend.kind {
+            ExprKind::Arith(Arith::Add, multiple, root) => (root, multiple, Int::ONE),
+            ExprKind::Arith(Arith::Sub, root, multiple) => (root, multiple, Int::new(-1)),
+            _ => return Ok(None),
+        };
+        let ExprKind::Call(Builtin::Isqrt, square) = &root.kind else { return Ok(None) };
+        let (mut factor, mut sides) = (Int::ONE, Vec::new());
+        factorise(multiple, &mut weight, &mut sides);
+        let &[k] = sides.as_slice() else { return Ok(None) };
+        square.iter().for_each(|square| factorise(square, &mut factor, &mut sides));
+        let squares_to_k = |x: &Expr| k.is_same(x) || k.is_same(&Expr::call(Builtin::Abs, vec![x.clone()]));
+        let fits = |t: &u32| factor == Int::from(t * t + 4) && weight == Int::new(2 - i64::from(*t));
+        let (&[_, x, same], Some(t)) = (sides.as_slice(), (1..=GREATEST_T).find(fits)) else {
+            return Ok(None);
+        };
+        if !x.is_same(same) || !squares_to_k(x) {
+            return Ok(None);
+        }
+        let k = self.number(k)?;
+        let below_zero = |this: &mut Self| Ok(this.beatty(t, &-k.clone())? + k.clone() * weight.to_big());
+        self.either(k.at_least(0), |this| this.beatty(t, &k), below_zero).map(Some)
+    }
+
     /// `isqrt(c*x^2)`, where 4c = m²(t² + 4). With k = m·|x|, the root is kα + k(t − 2) / 2, and the second part is whole.
     fn root_of_square(&mut self, square: &Expr) -> Result<Option<Linear>> {
         let (mut factor, mut sides) = (Int::ONE, Vec::new());

@@ -30,6 +30,12 @@ impl Translator<'_> {
                     Ok(Formula::or((0..=a).flat_map(|x| (0..=b).map(move |y| case(x, y)))))
                 })
             }
+            ExprKind::Arith(Arith::Div, dividend, divisor)
+                if divisor.as_int().is_some_and(|divisor| divisor.to_i64() == Some(2))
+                    && let Some(floor) = self.spelt_beatty(dividend)? =>
+            {
+                Ok(floor)
+            }
             ExprKind::Arith(op, left, right) => {
                 let (left, right) = (self.number(left)?, self.number(right)?);
                 self.arithmetic(*op, left, right)?.ok_or_else(not_linear)
