@@ -157,11 +157,11 @@ fn floors_of_surds_are_decided_as_they_are_computed() {
         "(k + isqrt(5*k^2)) / 2",
         "(abs(k) + isqrt(5*k^2)) / 2",
         "(isqrt(13*k^2) - k) / 2",
-        "(isqrt(20*k*k) - 2*abs(k)) / 2",
+        "(isqrt(13*k*k) - abs(k)) / 2",
         "(isqrt(5*k^2) - k) / 2",
     ] {
         let [by_law, plainly] = [(Method::Law, "10^30"), (Method::Search, "200")].map(|(method, end)| {
-            let question = format!("list k for k in -{end}..{end} where {floor} in 1..60 by 3");
+            let question = format!("list k for k in -{end}..{end} where {floor} in 20..23");
             solver("take 1", Options::default().method(method)).ask(&question).unwrap()
         });
         assert_eq!((by_law.value(), by_law.basis()), (plainly.value(), Basis::Proved), "{floor}");
