@@ -58,7 +58,7 @@ fn of_period(planner: &mut Planner, budget: &Budget) -> Result<Option<String>> {
 pub struct Verification(Verdict);
 
 /// Checks a certificate from its own text, with no search. One that is malformed is an error of the kind
-/// [`crate::ErrorKind::Input`]; one that is false is not an error.
+/// [`crate::ErrorKind::Input`]; one that is no proof is not an error.
 pub fn verify(certificate: &[u8], options: &Options) -> Result<Verification, Error> {
     let budget = options.budget();
     // The limit on the size of rules is no limit on a certificate, so only a byte-order mark is forgiven.
@@ -95,7 +95,7 @@ impl Verification {
 impl fmt::Display for Verification {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Verdict { holds, reason, rules, params } = &self.0;
-        writeln!(f, "The certificate {}: {reason}.", if *holds { "holds" } else { "is false" })?;
+        writeln!(f, "The certificate {}: {reason}.", if *holds { "holds" } else { "is no proof" })?;
         write!(f, "It is about these rules")?;
         if !params.is_empty() {
             write!(f, ", with {}", params.join(", "))?;

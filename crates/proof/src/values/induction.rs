@@ -81,7 +81,10 @@ impl HeapMoves {
             needed_numeration(moves.iter().map(|(_, relation)| relation))?.unwrap_or(Numeration::BINARY);
         match counterexample(!trouble, 1, numeration, budget)? {
             None => Ok(Self { core: core.clone(), moves, numeration }.into()),
-            Some(_) => Err(unsuited()),
+            Some(heap) => Err(Obstacle::out_of_reach(format!(
+                "at heap {} the rules have an error, or a move that does not leave only smaller heaps",
+                heap[HEAP]
+            ))),
         }
     }
 

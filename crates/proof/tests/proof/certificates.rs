@@ -130,7 +130,8 @@ fn any_changed_value_or_rule_makes_a_pattern_false() {
     for (rules, reason) in [
         ("take 1..; split if n > 3", "the value of heap 3"),
         ("take 1..; split if n != 10^6 + 3", "the value of heap 1000003"),
-        ("take 1..; split; add 1 if n == 10^9", "smaller heaps"),
+        ("take 1..; split; add 1 if n == 10^9", "at heap 1000000000"),
+        ("take 1..; split; take 1 if n > 50 and 1 / 0 > 0", "at heap 51"),
         ("take 1..; split; last loses", "smaller heaps"),
         ("take 1..; split; take squares", "not linear"),
     ] {
