@@ -16,9 +16,12 @@ pub fn least_sample_side(core: &Core) -> f64 {
         scale.sizes = scale.needs.clone();
         scale.note_rules(core);
     }
-    let common_multiple = |all: Int, modulus: &Int| (&all * modulus).div_floor(&all.gcd(modulus));
-    let cycle = scale.moduli.iter().filter(|modulus| !modulus.is_zero()).fold(Int::ONE, common_multiple);
-    MARGIN * scale.greatest.max(cycle.abs().to_f64())
+    let cycle = scale
+        .moduli
+        .iter()
+        .filter(|modulus| !modulus.is_zero())
+        .fold(Int::ONE, |all, modulus| all.lcm(modulus));
+    MARGIN * scale.greatest.max(cycle.to_f64())
 }
 
 #[derive(Default)]

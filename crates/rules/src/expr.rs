@@ -192,6 +192,18 @@ pub struct Question {
 }
 
 impl Compare {
+    /// The comparison that holds just where this one fails.
+    pub fn opposite(self) -> Self {
+        match self {
+            Self::Eq => Self::Ne,
+            Self::Ne => Self::Eq,
+            Self::Lt => Self::Ge,
+            Self::Le => Self::Gt,
+            Self::Gt => Self::Le,
+            Self::Ge => Self::Lt,
+        }
+    }
+
     #[inline]
     pub fn holds(self, order: std::cmp::Ordering) -> bool {
         match self {

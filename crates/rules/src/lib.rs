@@ -38,5 +38,5 @@ pub use rules::{
     Action, Amounts, Effect, Goal, Last, Line, Memory, Objective, Once, Param, Piles, Player, Reaching,
     Rules, Target, Touched, Verdict, same_name,
 };
-pub use syntax::{Level, closest, decode};
+pub use syntax::{Binding, Level, closest, decode};
 pub use value::{Int, MAX_BITS, MAX_DIGITS, Members, Progression, Set, Value, join_touching, write_items};

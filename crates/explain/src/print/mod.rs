@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use pilewise_proof::condition::{Condition, Term};
 use pilewise_rules::{
-    Arith, Binder, Builtin, Compare, Expr, ExprKind, Form, FormKind, Int, Logic, Piles, Rules, Set, Value,
-    Var,
+    Arith, Binder, Binding, Builtin, Compare, Expr, ExprKind, Form, FormKind, Int, Logic, Piles, Rules, Set,
+    Value, Var,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,22 +18,6 @@ pub(crate) enum Dialect {
     Prose,
     Python,
     Cpp,
-}
-
-/// How tightly a piece of text binds, from loosest to tightest.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Iff,
-    Or,
-    And,
-    Not,
-    Comparison,
-    Range,
-    Xor,
-    Sum,
-    Product,
-    Power,
-    Atom,
 }
 
 type Piece = (String, Binding);

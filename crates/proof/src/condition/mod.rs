@@ -148,7 +148,7 @@ impl std::ops::Not for Condition {
     type Output = Self;
 
     fn not(self) -> Self {
-        use Compare::{Eq, Ge, Gt, Le, Lt, Ne};
+        use Compare::{Eq, Ge};
         match self {
             Self::Always(holds) => Self::Always(!holds),
             Self::Compare(Eq, parity, Term::Number(bit))
@@ -161,17 +161,7 @@ impl std::ops::Not for Condition {
             Self::Compare(Ge, rest @ Term::Mod(..), Term::Number(least)) if least == Int::ONE => {
                 rest.is(Eq, 0)
             }
-            Self::Compare(op, left, right) => {
-                let opposite = match op {
-                    Eq => Ne,
-                    Ne => Eq,
-                    Lt => Ge,
-                    Ge => Lt,
-                    Le => Gt,
-                    Gt => Le,
-                };
-                Self::Compare(opposite, left, right)
-            }
+            Self::Compare(op, left, right) => Self::Compare(op.opposite(), left, right),
             Self::In(term, family, inside) => Self::In(term, family, !inside),
             Self::At(terms, points, inside) => Self::At(terms, points, !inside),
             Self::All(parts) => Self::Any(parts.into_iter().map(|part| !part).collect()),

@@ -3,7 +3,6 @@
 use pilewise_automata::{Formula, Linear, Numeration};
 use pilewise_rules::{Expr, Function, Measure, Outcome, Player, Query, Value};
 
-use crate::condition::Term;
 use crate::values::Values;
 use crate::{Claim, Law, Obstacle, Openings, Queries, Result, Translator, Warrant};
 
@@ -120,12 +119,7 @@ impl Queries for Citing<'_> {
             Some(Asked { piles, source: Source::Values(values), .. })
                 if values.measure == Measure::Grundy =>
             {
-                let xor = Term::Xor(
-                    Term::coordinates(piles.len())
-                        .into_iter()
-                        .map(|heap| values.pattern.term(heap))
-                        .collect(),
-                );
+                let xor = values.pattern.xor(0..piles.len());
                 translator.at_part(&piles, &[], |translator| translator.number(&xor.expr()))
             }
             Some(_) => Err(not_linear),

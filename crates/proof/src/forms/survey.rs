@@ -51,7 +51,7 @@ impl Shape {
     const FLAT: Self = Self { period: Int::ONE, degree: 0 };
 
     pub fn with(&self, other: &Self, degree: u32) -> Self {
-        Self { period: (&self.period * &other.period).div_floor(&self.period.gcd(&other.period)), degree }
+        Self { period: self.period.lcm(&other.period), degree }
     }
 }
 

@@ -165,6 +165,6 @@ fn leaving_value(
     pattern: &Pattern,
     budget: &Budget,
 ) -> Result<Formula> {
-    let xor = Term::Xor(left(*count).map(|var| pattern.term(Term::Coordinate(var.0))).collect());
+    let xor = pattern.xor(LEFT..LEFT + count);
     Ok(Formula::and([relation.clone(), value_is(Compare::Eq, xor, budget)?]))
 }

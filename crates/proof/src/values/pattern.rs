@@ -100,6 +100,11 @@ impl Pattern {
         }
     }
 
+    /// The xor of the values of the heaps at these coordinates.
+    pub(crate) fn xor(&self, coordinates: std::ops::Range<usize>) -> Term {
+        Term::Xor(coordinates.map(|heap| self.term(Term::Coordinate(heap))).collect())
+    }
+
     pub(super) fn period(&self) -> Option<Period> {
         match self {
             Self::Range(range) => Some(Period { preperiod: Int::ZERO, period: range.period()?.into() }),

@@ -67,17 +67,6 @@ pub(super) fn length(items: &Expr) -> Option<Linear> {
     }
 }
 
-fn opposite(op: Compare) -> Compare {
-    match op {
-        Compare::Eq => Compare::Ne,
-        Compare::Ne => Compare::Eq,
-        Compare::Lt => Compare::Ge,
-        Compare::Le => Compare::Gt,
-        Compare::Gt => Compare::Le,
-        Compare::Ge => Compare::Lt,
-    }
-}
-
 impl Facts {
     pub fn note_at_most(&mut self, lesser: &Linear, greater: &Linear) {
         self.not_negative.push(minus(greater, lesser));
@@ -118,7 +107,7 @@ impl Facts {
                     self.floors.assume(condition);
                 }
                 if let (Some(left), Some(right)) = (linear(left), linear(right)) {
-                    self.compare(if holds { *op } else { opposite(*op) }, &left, &right);
+                    self.compare(if holds { *op } else { op.opposite() }, &left, &right);
                 }
             }
             _ => {}

@@ -6,9 +6,9 @@ use super::token::{Kind, Token};
 use super::{Parsed, RESERVED, excerpt, mistake};
 use crate::{Arith, Compare, Diagnostic, Int, Logic, Origin, Span};
 
-/// From loosest to tightest.
+/// How tightly a piece of text binds, from loosest to tightest. Whoever prints an expression goes by it too.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Level {
+pub enum Binding {
     Iff,
     Or,
     And,
@@ -20,6 +20,7 @@ enum Level {
     Product,
     Unary,
     Power,
+    Atom,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,17 +33,17 @@ enum Operator {
 
 impl Operator {
     /// Its own level, and the loosest that its right side may have.
-    fn levels(self) -> (Level, Level) {
+    fn levels(self) -> (Binding, Binding) {
         match self {
-            Self::Logic(Logic::Iff) => (Level::Iff, Level::Or),
-            Self::Logic(Logic::Or) => (Level::Or, Level::And),
-            Self::Logic(Logic::And) => (Level::And, Level::Not),
-            Self::Relation(_) => (Level::Comparison, Level::Range),
-            Self::Range => (Level::Range, Level::Xor),
-            Self::Arith(Arith::Xor) => (Level::Xor, Level::Sum),
-            Self::Arith(Arith::Add | Arith::Sub) => (Level::Sum, Level::Product),
-            Self::Arith(Arith::Mul | Arith::Div | Arith::Mod) => (Level::Product, Level::Unary),
-            Self::Arith(Arith::Pow) => (Level::Power, Level::Unary),
+            Self::Logic(Logic::Iff) => (Binding::Iff, Binding::Or),
+            Self::Logic(Logic::Or) => (Binding::Or, Binding::And),
+            Self::Logic(Logic::And) => (Binding::And, Binding::Not),
+            Self::Relation(_) => (Binding::Comparison, Binding::Range),
+            Self::Range => (Binding::Range, Binding::Xor),
+            Self::Arith(Arith::Xor) => (Binding::Xor, Binding::Sum),
+            Self::Arith(Arith::Add | Arith::Sub) => (Binding::Sum, Binding::Product),
+            Self::Arith(Arith::Mul | Arith::Div | Arith::Mod) => (Binding::Product, Binding::Unary),
+            Self::Arith(Arith::Pow) => (Binding::Power, Binding::Unary),
         }
     }
 }
@@ -58,12 +59,12 @@ pub(super) fn starts_atom(token: &Token) -> bool {
 
 impl Parser<'_> {
     pub(super) fn expression(&mut self) -> Parsed<Node> {
-        self.climb(Level::Iff)
+        self.climb(Binding::Iff)
     }
 
     /// An expression with no comparison or logic outside brackets.
     pub(super) fn range(&mut self) -> Parsed<Node> {
-        self.climb(Level::Range)
+        self.climb(Binding::Range)
     }
 
     fn operator(&self) -> Option<Operator> {
@@ -92,7 +93,7 @@ impl Parser<'_> {
         })
     }
 
-    fn climb(&mut self, loosest: Level) -> Parsed<Node> {
+    fn climb(&mut self, loosest: Binding) -> Parsed<Node> {
         self.nested(|parser| {
             let mut left = parser.prefixed(loosest)?;
             let mut chain = None;
@@ -107,14 +108,14 @@ impl Parser<'_> {
     }
 
     /// Refuses an operator of `level` that can't follow one of the level `before`.
-    fn refuse_chain(&self, before: Option<Level>, level: Level) -> Parsed<()> {
+    fn refuse_chain(&self, before: Option<Binding>, level: Binding) -> Parsed<()> {
         let span = self.peek().span;
         match before {
-            Some(Level::Iff) => {
+            Some(Binding::Iff) => {
                 let help = "write `(A iff B) and (B iff C)` if all three agree, or else `(A iff B) iff C`";
                 mistake(span, "a chain of `iff` can be read in two ways", help)
             }
-            Some(Level::Range) if level == Level::Range => {
+            Some(Binding::Range) if level == Binding::Range => {
                 mistake(span, "a range has only two ends", "for a step, write `1..9 by 2`")
             }
             Some(before) if level > before => {
@@ -193,8 +194,8 @@ impl Parser<'_> {
     }
 
     fn rest_of_range(&mut self, from: Node) -> Parsed<Node> {
-        let to = if self.at_upper_end()? { Some(self.climb(Level::Xor)?.into()) } else { None };
-        let step = if self.eat("by") { Some(self.climb(Level::Xor)?.into()) } else { None };
+        let to = if self.at_upper_end()? { Some(self.climb(Binding::Xor)?.into()) } else { None };
+        let step = if self.eat("by") { Some(self.climb(Binding::Xor)?.into()) } else { None };
         let span = self.since(from.span);
         self.warn_of_empty_range(&from, to.as_deref(), span);
         Ok(Node::new(NodeKind::Range { from: from.into(), to, step }, span))
@@ -233,12 +234,12 @@ impl Parser<'_> {
             && (token.depth > 0 || !CLAUSE_WORDS.contains(&word) || self.declared.contains(&word))
     }
 
-    fn prefixed(&mut self, loosest: Level) -> Parsed<Node> {
+    fn prefixed(&mut self, loosest: Binding) -> Parsed<Node> {
         let start = self.peek().span;
-        let kind = if loosest <= Level::Not && self.eat("not") {
-            NodeKind::Not(self.climb(Level::Not)?.into())
+        let kind = if loosest <= Binding::Not && self.eat("not") {
+            NodeKind::Not(self.climb(Binding::Not)?.into())
         } else if self.eat("-") {
-            NodeKind::Negate(self.climb(Level::Unary)?.into())
+            NodeKind::Negate(self.climb(Binding::Unary)?.into())
         } else if self.is("+") && matches!(self.ahead(1).kind, Kind::Number(_)) {
             self.at += 1;
             return self.indexed();

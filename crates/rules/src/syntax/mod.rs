@@ -16,6 +16,7 @@ mod suggest;
 mod token;
 
 pub use decode::decode;
+pub use expression::Binding;
 pub(crate) use parser::{Parser, RESERVED};
 pub use render::Level;
 pub use suggest::closest;

@@ -119,7 +119,7 @@ impl Set {
         for part in periodic.parts() {
             if let Self::Range(other) = part {
                 starts.extend(other.last.iter().map(|last| last + 1).chain([other.first.clone()]));
-                period = period.div_floor(&period.gcd(&other.step)) * &other.step;
+                period = period.lcm(&other.step);
             } else {
                 let numbers = part.members().filter_map(|member| member.as_int().cloned());
                 starts.extend(numbers.flat_map(|number| [&number + 1, number]));

@@ -144,6 +144,11 @@ impl Int {
         }
     }
 
+    /// Never negative, and 0 if either is.
+    pub fn lcm(&self, other: &Self) -> Self {
+        (self * other).abs().div_mod(&self.gcd(other)).unwrap_or_default().0
+    }
+
     /// The root of the magnitude, rounded down.
     pub fn isqrt(&self) -> Self {
         match &self.0 {
@@ -310,6 +315,7 @@ mod tests {
                 assert_eq!(&x * &y, (a * b).into());
                 assert_eq!(&x ^ &y, (a ^ b).into());
                 assert_eq!(x.gcd(&y), a.gcd(b).into());
+                assert_eq!(x.lcm(&y), a.lcm(b).into());
                 assert_eq!(x.cmp(&y), a.cmp(b));
                 let expected = (!y.is_zero()).then(|| (a.div_floor(b).into(), a.mod_floor(b).into()));
                 assert_eq!(x.div_mod(&y), expected);
