@@ -178,7 +178,7 @@ fn offsets(moves: &Moves, census: &Census, values: &Values) -> Vec<Offset> {
 fn width(classes: Classes, values: &Values) -> usize {
     let recent = values.len() - (values.len() / 2).min(1 << 12)..values.len();
     let mut indices: Vec<u32> = recent.map(|heap| classes.index(values.get(heap))).collect();
-    let rank = indices.len() - 1 - indices.len() / 400;
+    let rank = indices.len() - 1 - indices.len() / 160;
     *indices.select_nth_unstable(rank).1 as usize / 8 + 1
 }
 

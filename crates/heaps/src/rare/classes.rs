@@ -79,9 +79,6 @@ const MOST_RARE: usize = 1 << 20;
 pub(super) struct Census {
     pub(super) classes: Classes,
     pub(super) rare: Vec<usize>,
-    /// So many of the first rare heaps lie close enough together that a vector scan over all
-    /// parts up to them is quicker than visiting each.
-    pub(super) crowded: usize,
     pub(super) witnesses: Witnesses,
 }
 
@@ -119,27 +116,12 @@ impl Census {
             return Ok(None);
         }
         let rare = (1..values.len()).filter(|&heap| !classes.is_common(values.get(heap), heap)).collect();
-        Ok(Some(Self { classes, rare, crowded: 0, witnesses: Witnesses::default() }))
+        Ok(Some(Self { classes, rare, witnesses: Witnesses::default() }))
     }
 
     /// Returns false if the list is full.
     pub(super) fn add(&mut self, heap: usize) -> bool {
-        let all_crowded = self.crowded == self.rare.len();
-        if all_crowded && self.rare.last().is_some_and(|last| heap - last < 2 * PARTS_A_VISIT) {
-            self.crowded += 1;
-        }
         self.rare.push(heap);
         self.rare.len() <= MOST_RARE
     }
-
-    pub(super) fn choose_cut(&mut self, heaps: usize) {
-        let cost = |crowded: usize| {
-            let scanned = crowded.checked_sub(1).map_or(0, |last| self.rare[last].min(heaps / 2));
-            scanned / PARTS_A_VISIT + self.rare.len() - crowded
-        };
-        self.crowded = (0..=self.rare.len()).min_by_key(|&crowded| cost(crowded)).unwrap_or(0);
-    }
 }
-
-/// A scan covers about so many parts in the time it takes to visit one.
-const PARTS_A_VISIT: usize = 32;

@@ -5,11 +5,13 @@
 //! common option, and the least common value that they miss is the heap's value, provided that
 //! each smaller rare value is the value of some split: its witness.
 //!
-//! Heaps are solved singly while rare ones keep coming, and in [`Blocks`] once they have stopped.
+//! Heaps are solved in [`Blocks`] once rare ones have stopped coming. Until then they are solved in
+//! [`Batches`] if many are rare, and as [`Single`] heaps if few are.
 //! The classes only decide the speed: with any classes, or none, the values are exact.
 
 mod blocks;
 mod classes;
+mod dense;
 mod guess;
 mod helpers;
 mod scan;
@@ -27,10 +29,13 @@ use crate::values::Values;
 use crate::{HeapGame, clamp};
 use blocks::Blocks;
 use classes::{Census, Classes};
+use dense::Batches;
 use single::Single;
 
 /// How many heaps are solved at once.
 const BLOCK: usize = 256;
+/// Visiting one split takes about as long as sifting those of a heap of this size.
+const HEAPS_A_VISIT: usize = 32;
 
 /// The moves of the game, spelt out.
 #[derive(Debug)]
@@ -38,6 +43,14 @@ struct Moves {
     takes: Vec<usize>,
     splits: Vec<usize>,
     level: Level,
+}
+
+impl Moves {
+    /// What is left to split, for each amount that `heap` allows.
+    #[inline(always)]
+    fn rests(&self, heap: usize) -> impl Iterator<Item = usize> {
+        self.splits.iter().take_while(move |&&amount| amount < heap).map(move |amount| heap - amount)
+    }
 }
 
 /// A game and its values so far.
@@ -50,13 +63,16 @@ struct Table<'a> {
 #[derive(Debug)]
 pub(crate) struct RareValues {
     moves: Moves,
+    /// A power of two above every value, from 256 to 2^16.
+    bound: usize,
     single: Single,
     /// None where no classes make rare heaps rare.
     census: Option<Census>,
     blocks: Option<Blocks>,
+    batches: Option<Batches>,
     /// The number of heaps, and of rare heaps, at the last review.
     reviewed: (usize, usize),
-    /// The work spent on single heaps since the last rare one. Blocks are set up once it passes
+    /// The work spent outside blocks since the last rare one. Blocks are set up once it passes
     /// the cost of doing so, which at worst doubles the cost of the better choice.
     rent: u64,
 }
@@ -66,7 +82,16 @@ impl RareValues {
         let takes = game.leave_one.iter().map(clamp).collect();
         let splits = game.leave_two.iter().map(clamp).collect();
         let moves = Moves { takes, splits, level };
-        Self { moves, single: Single::new(), census: None, blocks: None, reviewed: (0, 0), rent: 0 }
+        Self {
+            moves,
+            bound: 256,
+            single: Single::new(),
+            census: None,
+            blocks: None,
+            batches: None,
+            reviewed: (0, 0),
+            rent: 0,
+        }
     }
 
     /// The kernels read two bytes a value.
@@ -103,22 +128,61 @@ impl RareValues {
                     continue;
                 }
             }
-            let heap = values.len();
-            let (value, work) = self.single.solve(&self.moves, game, values, self.census.as_ref());
-            values.push(value)?;
-            self.single.allow(value);
-            self.rent += work;
-            if let Some(census) = &mut self.census
-                && !census.classes.is_common(value, heap)
-            {
-                self.rent = 0;
-                if !census.add(heap) {
-                    self.census = None;
-                }
-            }
-            meter.tick(work)?;
+            let first = values.len();
+            let work = self.solve_exactly(game, values, pause, budget);
+            self.rent += work.unwrap_or(0);
+            (first..values.len()).for_each(|heap| self.take_note(heap, values.get(heap)));
+            meter.tick(work?)?;
         }
         Ok(())
+    }
+
+    /// Solves one heap or a batch, with no guess, and returns the work.
+    fn solve_exactly(
+        &mut self,
+        game: &HeapGame,
+        values: &mut Values,
+        end: usize,
+        budget: &Budget,
+    ) -> Result<u64, Stop> {
+        let (moves, bound) = (&self.moves, self.bound);
+        if self.is_dense(values.len()) {
+            let batches = match &mut self.batches {
+                Some(batches) => batches,
+                none => none.insert(Batches::new(budget)?),
+            };
+            // Single heaps need no more memory, so a refusal here stops nothing.
+            if batches.make_room(values, bound).is_ok() {
+                return batches.solve(Table { moves, game, values }, bound, end, budget.threads());
+            }
+        }
+        self.batches = None;
+        let (value, work) = self.single.solve(&Table { moves, game, values }, self.census.as_ref(), bound);
+        values.push(value)?;
+        Ok(work)
+    }
+
+    /// Whether sifting all splits is quicker than visiting those with a rare part.
+    fn is_dense(&self, heaps: usize) -> bool {
+        let many_rare = |census: &Census| census.rare.len() * HEAPS_A_VISIT > heaps;
+        heaps >= Batches::FIRST_HEAP && self.census.as_ref().is_none_or(many_rare)
+    }
+
+    fn take_note(&mut self, heap: usize, value: u32) {
+        self.allow(value);
+        if let Some(census) = &mut self.census
+            && !census.classes.is_common(value, heap)
+        {
+            self.rent = 0;
+            if !census.add(heap) {
+                self.census = None;
+            }
+        }
+    }
+
+    /// Must be told of the greatest value in the table.
+    fn allow(&mut self, value: u32) {
+        self.bound = self.bound.max((value as usize + 1).next_power_of_two()).min(1 << 16);
     }
 
     fn next_review(&self) -> usize {
@@ -131,7 +195,7 @@ impl RareValues {
         let doing_well = |census: &Census| (census.rare.len() - rare) * 256 < values.len() - heaps;
         if !self.census.as_ref().is_some_and(doing_well) {
             let greatest = Census::greatest_value(values);
-            self.single.allow(greatest);
+            self.allow(greatest);
             let mut census = Census::take(&self.moves.splits, values, greatest, budget)?;
             if let (Some(new), Some(old)) = (&mut census, self.census.take())
                 && new.classes == old.classes
@@ -140,11 +204,9 @@ impl RareValues {
             }
             self.census = census;
         }
+        self.batches = None;
         if self.blocks.take().is_some() {
             self.rent = u64::MAX / 2;
-        }
-        if let Some(census) = &mut self.census {
-            census.choose_cut(values.len());
         }
         self.reviewed = (values.len(), self.census.as_ref().map_or(0, |census| census.rare.len()));
         Ok(())
@@ -157,7 +219,7 @@ impl RareValues {
         if settled && self.rent > Blocks::set_up_work(last_rare) {
             // Single heaps need no more memory, so a refusal here stops nothing.
             self.blocks = Blocks::new(&self.moves, census, values, budget);
-            self.blocks.iter().for_each(|blocks| self.single.allow(blocks.greatest_value()));
+            self.allow(self.blocks.as_ref().map_or(0, Blocks::greatest_value));
             self.rent = 0;
         }
     }

@@ -1,4 +1,4 @@
-//! The search for a witness, one heap and one value at a time. The heap is larger than any amount.
+//! The search for a witness, one heap and one value at a time.
 
 use fearless_simd::prelude::*;
 
@@ -9,27 +9,36 @@ use super::{Classes, Table};
 /// Witnesses are learnt among the parts up to this size.
 pub(super) const REACH: usize = 1 << 14;
 /// So many witnesses of one straggler are enough to learn from.
-const ENOUGH: usize = 16;
+const ENOUGH: usize = 8;
 
+/// The heap is larger than any amount.
 #[inline(always)]
 pub(super) fn has_option<S: Simd>(simd: S, table: &Table, heap: usize, value: u32) -> bool {
-    for amount in &table.moves.takes {
-        if table.values.get(heap - amount) == value {
-            return true;
-        }
-    }
+    table.moves.takes.iter().any(|amount| table.values.get(heap - amount) == value)
+        || some_split(simd, table, heap, 1, value).is_some()
+}
+
+/// The smaller part, from `least` on, of a split of `heap` that has this value.
+#[inline(always)]
+pub(super) fn some_split<S: Simd>(
+    simd: S,
+    table: &Table,
+    heap: usize,
+    least: usize,
+    value: u32,
+) -> Option<usize> {
     // One amount may have a witness close by where another has none at all.
-    let mut parts = 1..513;
+    let mut parts = least..least + 512;
     while parts.start <= heap / 2 {
-        for amount in &table.moves.splits {
-            let end = parts.end.min(table.game.widest_split(heap - amount) + 1);
-            if Splits::of(table.values, heap - amount).find(simd, parts.start..end, value).is_some() {
-                return true;
+        for rest in table.moves.rests(heap) {
+            let end = parts.end.min(table.game.widest_split(rest) + 1);
+            if let Some(part) = Splits::of(table.values, rest).find(simd, parts.start..end, value) {
+                return Some(part);
             }
         }
         parts = parts.end..parts.end.saturating_mul(2) - 1;
     }
-    false
+    None
 }
 
 /// Moves that give `heap` this rare value, and give every later heap a rare option too.

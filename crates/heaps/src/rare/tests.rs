@@ -1,5 +1,7 @@
 //! The kernels at every vector level, and with helpers, against the plain solver.
 
+use pilewise_budget::{Limits, SystemHost};
+
 use super::*;
 use crate::solvers::Sliding;
 
@@ -53,6 +55,52 @@ fn every_level_and_thread_count_gives_the_plain_values() {
         }
     }
     assert!(in_blocks > 100_000, "only {in_blocks} heaps were solved in blocks");
+}
+
+/// Made-up tables reach what small games don't: values of two bytes, a bound far above the values,
+/// and values that only one split has.
+#[test]
+fn batches_and_single_heaps_go_on_from_any_table_as_the_plain_solver_does() {
+    let mut random = fastrand::Rng::with_seed(6);
+    for round in 0..60 {
+        let mut amounts = |count| {
+            let mut some = |_| if random.u8(..5) == 0 { random.u64(1..4000) } else { random.u64(1..6) };
+            (0..count).map(&mut some).collect::<crate::Amounts>()
+        };
+        let game = HeapGame {
+            leave_none: amounts(2),
+            leave_one: amounts(round % 3),
+            leave_two: if round % 7 == 0 { [0].into_iter().collect() } else { amounts(1 + round % 4) },
+            unequal: round % 5 < 2,
+            horizon: None,
+        };
+        let greatest = [3, 60, 255, 300, 1023][random.usize(..5)];
+        let mut table: Vec<u32> = (0..random.usize(1024..4000)).map(|_| random.u32(..=greatest)).collect();
+        table[0] = 0;
+        let (count, ample) = (table.len() + 300, Budget::ample());
+        let from_table = || {
+            let mut values = Values::new(&ample).unwrap();
+            values.append(&table).unwrap();
+            values
+        };
+        let mut expected = from_table();
+        Sliding::new(&game, &expected, &ample).unwrap().extend(&game, &mut expected, count, &ample).unwrap();
+
+        let no_memory = Limits { bytes: 0, ..ample.limits() };
+        let no_memory = Budget::new(no_memory, std::sync::Arc::new(SystemHost::default()));
+        let ways =
+            [(Level::baseline(), &ample), (Level::new(), &ample.with_threads(3)), (Level::new(), &no_memory)];
+        let work = ways.map(|(level, budget)| {
+            let (mut values, mut solver, budget) =
+                (from_table(), RareValues::new(&game, level), budget.apart());
+            solver.allow(if round % 2 == 0 { 0 } else { 511 });
+            solver.extend(&game, &mut values, count, &budget).unwrap();
+            let wrong = (0..count).find(|&heap| values.get(heap) != expected.get(heap));
+            assert_eq!(wrong, None, "round {round}: {game:?} at {level:?} with {budget:?}");
+            budget.spent()
+        });
+        assert_eq!(work[0], work[1], "round {round}: the work depends on the level or the threads");
+    }
 }
 
 #[test]

@@ -13,7 +13,7 @@ use super::BLOCK;
 use super::window::{Bundle, Offset, Window};
 
 /// How many stragglers a plane learns from at a time.
-const SAMPLE: usize = 512;
+const SAMPLE: usize = 256;
 /// Settling one straggler takes about as long as trying so many parts on a block.
 const STRAGGLER_COST: usize = 24;
 
@@ -112,13 +112,13 @@ impl Witnesses {
         }
         plane.sample.push(witnesses);
         if plane.sample.len() == SAMPLE {
-            let least = ((self.blocks - plane.sampled_since) / STRAGGLER_COST).max(4);
+            let least = ((self.blocks - plane.sampled_since) / STRAGGLER_COST).max(2);
             plane.parts.extend(greedy_cover(&std::mem::take(&mut plane.sample), least));
             plane.parts.sort_unstable();
             plane.parts.dedup();
             plane.bundles = window.bundles_into(target, &plane.parts);
             plane.rounds += 1;
-            plane.pause = (SAMPLE << (plane.rounds / 3).min(20)) - SAMPLE;
+            plane.pause = (SAMPLE << (plane.rounds / 2).min(20)) - SAMPLE;
         }
     }
 }
