@@ -12,7 +12,7 @@ use super::BLOCK;
 use super::window::{Bundle, Cover, Offset, Window};
 
 /// How many blocks the helpers run ahead. That hides the time it takes to wake a thread.
-const LEAD: usize = 6;
+const LEAD: usize = 4;
 /// With fewer loads a block than this, or fewer heaps to go, a helper costs more than it saves.
 const LEAST_LOADS: usize = if cfg!(test) { 16 } else { 4000 };
 const LEAST_HEAPS: usize = if cfg!(test) { BLOCK } else { 32 * BLOCK };

@@ -34,8 +34,8 @@ use single::Single;
 
 /// How many heaps are solved at once.
 const BLOCK: usize = 256;
-/// Visiting one split takes about as long as sifting those of a heap of this size.
-const HEAPS_A_VISIT: usize = 32;
+/// With a rare heap in so many, visiting their splits takes about as long as sifting all.
+const DENSE_SPACING: usize = 32;
 
 /// The moves of the game, spelt out.
 #[derive(Debug)]
@@ -72,7 +72,7 @@ pub(crate) struct RareValues {
     batches: Option<Batches>,
     /// The number of heaps, and of rare heaps, at the last review.
     reviewed: (usize, usize),
-    /// The work spent outside blocks since the last rare one. Blocks are set up once it passes
+    /// The work spent outside blocks since the last rare heap. Blocks are set up once it passes
     /// the cost of doing so, which at worst doubles the cost of the better choice.
     rent: u64,
 }
@@ -164,7 +164,7 @@ impl RareValues {
 
     /// Whether sifting all splits is quicker than visiting those with a rare part.
     fn is_dense(&self, heaps: usize) -> bool {
-        let many_rare = |census: &Census| census.rare.len() * HEAPS_A_VISIT > heaps;
+        let many_rare = |census: &Census| census.rare.len() * DENSE_SPACING > heaps;
         heaps >= Batches::FIRST_HEAP && self.census.as_ref().is_none_or(many_rare)
     }
 

@@ -69,7 +69,7 @@ fn batches_and_single_heaps_go_on_from_any_table_as_the_plain_solver_does() {
         };
         let game = HeapGame {
             leave_none: amounts(2),
-            leave_one: amounts(round % 3),
+            leave_one: if round % 8 == 7 { (1..200).collect() } else { amounts(round % 3) },
             leave_two: if round % 7 == 0 { [0].into_iter().collect() } else { amounts(1 + round % 4) },
             unequal: round % 5 < 2,
             horizon: None,

@@ -21,15 +21,13 @@ use search::{Batch, Past, Search};
 /// The most heaps in a batch. Only splits in the first chunk can then leave a heap of the batch.
 const BATCH: usize = CHUNK;
 /// A batch is so many times shorter than the table, so that near moves seldom matter.
-const SHORTER: usize = if cfg!(test) { 8 } else { 256 };
+const SHORTER: usize = if cfg!(test) { 8 } else { 64 };
 /// Past so many splits for each value, too few have a new one for marking to pay.
 const MARKS_A_VALUE: usize = if cfg!(test) { 1 } else { 6 };
-/// A thread takes so many heaps at a time.
-const SHARE: usize = 4;
 /// A batch has at most about so many splits, so that limits are looked at often enough.
-const MOST_SPLITS: usize = 1 << 28;
-/// A thread is started for each so many splits of a batch.
-const SPLITS_A_THREAD: usize = if cfg!(test) { 1 } else { 1 << 19 };
+const MOST_SPLITS: usize = 1 << 26;
+/// Starting a thread takes about as long as sifting so many splits.
+const SPLITS_A_THREAD: usize = if cfg!(test) { 1 } else { 1 << 17 };
 
 #[derive(Debug)]
 pub(super) struct Batches {
@@ -75,7 +73,8 @@ impl Batches {
         let searches = &mut self.searches[..count];
 
         let past = Past { moves, game, values, mirror, batch };
-        search_all(&past, searches, threads.min(count * splits / SPLITS_A_THREAD));
+        // Threads start one after another, so the sum of that and a share is least at the root.
+        search_all(&past, searches, threads.min((count * splits / SPLITS_A_THREAD).isqrt()));
         for search in searches.iter_mut() {
             let past = Past { moves, game, values, mirror, batch };
             let value = search.settle(&past);
@@ -94,15 +93,13 @@ fn recent_mean(values: &Values) -> usize {
 
 /// Runs a search for each heap of the batch. A thread that can't be had leaves more to the others.
 fn search_all(past: &Past, searches: &mut [Search], threads: usize) {
-    let threads = threads.min(searches.len().div_ceil(SHARE));
-    let shares = Mutex::new(searches.chunks_mut(SHARE).zip((past.batch.first_heap..).step_by(SHARE)));
-    let next_share = || shares.lock().ok()?.next();
+    let threads = threads.min(searches.len());
+    let queue = Mutex::new(searches.iter_mut().zip(past.batch.first_heap..));
+    let next = || queue.lock().ok()?.next();
     let work = || {
         let mut marks = blank_marks();
-        while let Some((share, first_heap)) = next_share() {
-            for (search, heap) in share.iter_mut().zip(first_heap..) {
-                search.start(past, heap, &mut marks);
-            }
+        while let Some((search, heap)) = next() {
+            search.start(past, heap, &mut marks);
         }
     };
     std::thread::scope(|scope| {

@@ -39,7 +39,7 @@ impl Page {
     }
 
     #[inline(always)]
-    fn remove(&mut self, low: u8) {
+    pub(super) fn remove(&mut self, low: u8) {
         self.halves[usize::from(low >> 7)][usize::from(low & 15)] &= !(1 << (low >> 4 & 7));
     }
 
@@ -104,7 +104,7 @@ impl Page {
         let mut hits = [any; CHUNK / 32];
         for (vector, hits) in hits.iter_mut().enumerate() {
             let low = xor(simd, parts[0], partners[0], vector);
-            *hits = column(simd, lower, upper, low) & bits.swizzle_dyn_within_blocks(low >> 4);
+            *hits = column(lower, upper, low) & bits.swizzle_dyn_within_blocks(low >> 4);
             if WIDE {
                 let on_page = xor(simd, parts[1], partners[1], vector).simd_eq(self.high);
                 *hits = on_page.select(*hits, u8x32::splat(simd, 0));
@@ -134,9 +134,9 @@ impl Page {
 
 /// The byte of the page that has the bit of each value.
 #[inline(always)]
-fn column<S: Simd>(simd: S, lower: u8x32<S>, upper: u8x32<S>, low: u8x32<S>) -> u8x32<S> {
+fn column<S: Simd>(lower: u8x32<S>, upper: u8x32<S>, low: u8x32<S>) -> u8x32<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = simd.level().as_avx2() {
+    if let Some(avx2) = low.simd.level().as_avx2() {
         fearless_simd::kernel!(
             #[inline(always)]
             fn shuffle(avx2: Avx2, table: [u8; 32], indices: [u8; 32]) -> [u8; 32] {
@@ -149,7 +149,7 @@ fn column<S: Simd>(simd: S, lower: u8x32<S>, upper: u8x32<S>, low: u8x32<S>) -> 
         // This shuffle reads the low nibble of an index, and gives 0 where its top bit is set.
         let below = shuffle(avx2, lower.to_array(), low.to_array());
         let above = shuffle(avx2, upper.to_array(), (low ^ 128).to_array());
-        return u8x32::load_array(simd, below) | u8x32::load_array(simd, above);
+        return u8x32::load_array(low.simd, below) | u8x32::load_array(low.simd, above);
     }
     let (below, above) =
         (lower.swizzle_dyn_within_blocks(low & 15), upper.swizzle_dyn_within_blocks(low & 15));

@@ -50,8 +50,11 @@ impl Batch {
         rest.saturating_sub(self.first_heap) + 1
     }
 
-    fn is_near_take(self, heap: usize, amount: usize) -> bool {
-        amount <= heap - self.first_heap
+    /// The heaps that the near and the far takes leave.
+    fn left_by_takes(self, moves: &Moves, heap: usize) -> [impl Iterator<Item = usize>; 2] {
+        let takes = &moves.takes[..moves.takes.partition_point(|&amount| amount < heap)];
+        let (near, far) = takes.split_at(takes.partition_point(|amount| heap - amount >= self.first_heap));
+        [near, far].map(|takes| takes.iter().map(move |amount| heap - amount))
     }
 }
 
@@ -81,10 +84,15 @@ impl Search {
 
     /// The value of the heap, once all before it are in the table.
     pub(super) fn settle(&mut self, past: &Past) -> usize {
+        let [near, _] = past.batch.left_by_takes(past.moves, self.heap);
+        for value in near.map(|left| past.values.get(left) as usize) {
+            if let Some(page) = self.pages.get_mut((past.batch.bound - 1 - value) / 256) {
+                page.remove(value as u8);
+            }
+        }
         while let Some(page) = self.pages.last_mut() {
             while let Some(value) = page.pop_least() {
-                if !dispatch!(past.moves.level, simd => has_near_option(simd, past, self.heap, value as u32))
-                {
+                if !dispatch!(past.moves.level, simd => has_near_split(simd, past, self.heap, value as u32)) {
                     return value;
                 }
             }
@@ -104,11 +112,8 @@ impl Search {
             splits.mark(simd, (sifted.end * CHUNK).max(1)..game.widest_split(rest) + 1, marks);
         }
         marks[0] |= u8::from(game.leave_none.contains(heap as u64));
-        for &amount in
-            moves.takes.iter().filter(|&&amount| !batch.is_near_take(heap, amount) && amount < heap)
-        {
-            marks[values.get(heap - amount) as usize] = 1;
-        }
+        let [_, far] = batch.left_by_takes(moves, heap);
+        far.for_each(|left| marks[values.get(left) as usize] = 1);
         self.pages.clear();
         for (high, marks) in marks[..batch.bound].as_chunks().0.iter().enumerate().rev() {
             self.pages.push(Page::unmarked(simd, high as u8, marks));
@@ -118,26 +123,36 @@ impl Search {
 
     /// Drops the pages all of whose values are options, up to the first with one that no far move has.
     fn drop_full_pages(&mut self, past: &Past) {
-        while let Some(page) = self.pages.last_mut() {
-            for turn in (past.batch.opening..past.mirror.len()).step_by(TURN) {
-                for rest in past.moves.rests(self.heap) {
-                    let end = past.sifted_chunks(rest).end.min(turn + TURN);
-                    if turn < end && !page.is_empty() {
-                        let (chunks, partner) = (&past.mirror[turn..end], rest - turn * CHUNK);
-                        self.work += page.strike(past.moves.level, chunks, past.values, partner) * CHUNK / 32;
-                    }
-                }
-            }
+        // Out of its vector, the page shares no line of cache with another thread's search.
+        while let Some(mut page) = self.pages.pop() {
+            self.work += sift(past, self.heap, &mut page) * CHUNK / 32;
             if !page.is_empty() {
-                return;
+                return self.pages.push(page);
             }
-            self.pages.pop();
         }
     }
 }
 
+/// Takes the values of the splits that were not marked out of `page`. Returns the chunks it read.
+fn sift(past: &Past, heap: usize, page: &mut Page) -> usize {
+    let mut read = 0;
+    for turn in (past.batch.opening..past.mirror.len()).step_by(TURN) {
+        for rest in past.moves.rests(heap) {
+            if page.is_empty() {
+                return read;
+            }
+            let end = past.sifted_chunks(rest).end.min(turn + TURN);
+            if turn < end {
+                read +=
+                    page.strike(past.moves.level, &past.mirror[turn..end], past.values, rest - turn * CHUNK);
+            }
+        }
+    }
+    read
+}
+
 #[inline(always)]
-fn has_near_option<S: Simd>(simd: S, past: &Past, heap: usize, value: u32) -> bool {
+fn has_near_split<S: Simd>(simd: S, past: &Past, heap: usize, value: u32) -> bool {
     let Past { moves, game, values, batch, .. } = *past;
     for rest in moves.rests(heap) {
         // Whole vectors are quicker, and the far splits in them do no harm.
@@ -146,6 +161,5 @@ fn has_near_option<S: Simd>(simd: S, past: &Past, heap: usize, value: u32) -> bo
             return true;
         }
     }
-    let mut takes = moves.takes.iter().take_while(|&&amount| batch.is_near_take(heap, amount));
-    takes.any(|amount| values.get(heap - amount) == value)
+    false
 }
