@@ -32,18 +32,18 @@ pub(super) struct Blocks {
 }
 
 impl Blocks {
-    /// Roughly what [`Blocks::new`] and a wasted block cost.
-    pub(super) fn set_up_work(last_rare: usize) -> u64 {
-        last_rare as u64 + 50_000
+    /// Roughly what [`Blocks::new`] and a wasted block cost, where the values are below `bound`.
+    pub(super) fn set_up_work(last_rare: usize, bound: usize) -> u64 {
+        let filling = last_rare.saturating_mul(bound / 256).min(WINDOW_BYTES / 2);
+        filling.max(last_rare) as u64 + 50_000
     }
 
     /// The next heap must be further from the last rare one than any move takes. Declines where
-    /// single heaps would be quicker, or memory is short.
+    /// batches or single heaps would be quicker, or memory is short.
     pub(super) fn new(moves: &Moves, census: &mut Census, values: &Values, budget: &Budget) -> Option<Self> {
         let (classes, heaps) = (census.classes, values.len());
         let width = width(classes, values);
-        let work = census.rare.len() * width / 32;
-        if width > MOST_PLANES || work > 2 * census.rare.len().min(heaps / 16) + 64 * width {
+        if width > MOST_PLANES || !beat_exact_heaps(census.rare.len(), width, heaps, moves.splits.len()) {
             return None;
         }
 
@@ -159,6 +159,15 @@ impl Blocks {
         self.spent = first_wrong < start + BLOCK;
         Ok(())
     }
+}
+
+/// Whether blocks are quicker than both other ways, by rough units of work for a heap and an amount.
+fn beat_exact_heaps(rare: usize, width: usize, heaps: usize, amounts: usize) -> bool {
+    let cover = rare * width / BLOCK;
+    let single = rare / 4 + 8 * width;
+    let batch = heaps / 48 + (64 + 12 * width) / amounts;
+    // Where batches come close, witnesses are scarce: to find them costs some times the cover.
+    cover <= single && 6 * cover <= batch
 }
 
 /// The moves that have a common value wherever the heap at their distance is common, nearest first.

@@ -216,7 +216,7 @@ impl RareValues {
         let (None, Some(census)) = (&self.blocks, &mut self.census) else { return };
         let last_rare = census.rare.last().copied().unwrap_or(0);
         let settled = values.len() > last_rare.saturating_add(clamp(game.most_taken())).max(4 * BLOCK);
-        if settled && self.rent > Blocks::set_up_work(last_rare) {
+        if settled && self.rent > Blocks::set_up_work(last_rare, self.bound) {
             // Single heaps need no more memory, so a refusal here stops nothing.
             self.blocks = Blocks::new(&self.moves, census, values, budget);
             self.allow(self.blocks.as_ref().map_or(0, Blocks::greatest_value));
