@@ -108,6 +108,11 @@ impl Budget {
         self.limits.threads
     }
 
+    /// Seconds since any fixed moment.
+    pub fn now(&self) -> f64 {
+        self.host.seconds()
+    }
+
     pub fn seconds_left(&self) -> f64 {
         (self.deadline - self.host.seconds()).max(0.0)
     }

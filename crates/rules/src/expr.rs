@@ -306,6 +306,12 @@ impl Query {
         self.memories.is_empty().then_some(measure)
     }
 
+    /// Whether many opening positions can be asked about at once.
+    pub fn has_columns(&self) -> bool {
+        self.tabled().is_some()
+            || matches!(self.function, Function::Length | Function::Best) && self.memories.is_empty()
+    }
+
     pub fn constant_settings(&self) -> Option<Vec<(usize, Value)>> {
         self.settings.iter().map(|(param, value)| Some((*param, value.as_const()?.clone()))).collect()
     }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use pilewise_budget::{Budget, Meter};
 use pilewise_rules::{Core, Diagnostic, Int, Measure, Outcome, Player, Position, Result};
 
-use crate::Stripe;
 use crate::machine::{Generator, NO_PLAY};
 use crate::measure::{Looping, Measured};
 use crate::store::{Store, Valued};
 use crate::valuation::{Best, Lengths, Mex, Outcomes, Timed};
+use crate::{Number, Stripe};
 
 /// A position as words: the keys of its parts, side by side.
 #[derive(Default)]
@@ -181,6 +181,42 @@ impl Game {
             };
         }
         Ok(())
+    }
+
+    /// As [`Self::prepare`], for positions that are one part.
+    pub fn prepare_numbers(&mut self, number: Number, corner: &[u64], budget: &Budget) -> Result<()> {
+        match number {
+            _ if self.parts(corner.len()) != 1 || self.splits => Ok(()),
+            Number::Length => self.lengths.prepare(corner, &mut self.generator, budget),
+            Number::Best => self.best.prepare(corner, &mut self.generator, budget),
+        }
+    }
+
+    /// Gives whether a table had a number for each position.
+    pub fn gather_numbers(
+        &mut self,
+        number: Number,
+        piles: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Result<bool> {
+        let is_whole = self.parts(piles.len()) == 1 && !self.splits;
+        Ok(is_whole
+            && match number {
+                Number::Best => {
+                    self.best.gather(piles, turn, out, &mut self.generator, budget)?
+                        && !out.contains(&NO_PLAY)
+                }
+                Number::Length => {
+                    self.lengths.gather(piles, turn, out, &mut self.generator, budget)?
+                        && out.iter_mut().fold(true, |all_end, value| {
+                            let (outcome, moves) = Lengths::timing(*value as u32);
+                            *value = moves.into();
+                            all_end & (outcome != Outcome::Draw)
+                        })
+                }
+            })
     }
 
     pub fn wins_along(&self, stripe: &Stripe, out: &mut Vec<u64>) -> bool {

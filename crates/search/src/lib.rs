@@ -2,8 +2,9 @@
 //!
 //! [`Search`] solves every game of the language. The rules are compiled to machine words
 //! (`machine`); a search from the position (`graph`) then takes turns with tables over a whole box
-//! of piles (`dense`), and whichever is cheaper for the game gives the answer.
+//! (`dense`), which a loop made for the game fills (`kernel`). Whichever is cheaper gives the answer.
 
+mod alike;
 mod allowance;
 mod as_heaps;
 mod bulk;
@@ -11,9 +12,13 @@ mod dense;
 mod far;
 mod game;
 mod graph;
+mod kernel;
 mod machine;
 mod measure;
+mod pages;
 mod store;
+#[cfg(test)]
+mod testing;
 mod valuation;
 
 use std::sync::Arc;
@@ -44,6 +49,13 @@ pub struct Stripe<'a> {
     pub pile: usize,
     pub count: usize,
     pub turn: Player,
+}
+
+/// What a table may hold beside a [`Measure`]. Some positions have none.
+#[derive(Clone, Copy)]
+pub enum Number {
+    Length,
+    Best,
 }
 
 impl Search {
@@ -131,6 +143,27 @@ impl Search {
             };
         }
         Ok(())
+    }
+
+    pub fn prepare_numbers(&mut self, number: Number, corner: &[u64], budget: &Budget) -> Result<()> {
+        if self.as_heaps.is_some() {
+            Ok(())
+        } else {
+            self.run(budget, |game| game.prepare_numbers(number, corner, budget))
+        }
+    }
+
+    /// The numbers of many opening positions. Gives false unless a table has one for each, or was worth filling for them.
+    pub fn gather_numbers(
+        &mut self,
+        number: Number,
+        piles: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Result<bool> {
+        Ok(self.as_heaps.is_none()
+            && self.run(budget, |game| game.gather_numbers(number, piles, turn, out, budget))?)
     }
 
     /// `None` also at an error, which may be only a loop of play. That leaves no Grundy value, but still an outcome.

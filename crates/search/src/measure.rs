@@ -3,9 +3,7 @@
 use pilewise_budget::{Budget, Meter};
 use pilewise_rules::{Core, Objective, Result};
 
-use crate::dense::{
-    DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
-};
+use crate::dense::{LimitTable, RayTable, Shortcut, Sweep, has_rays, is_uniform};
 use crate::graph::{Memo, Node, Space};
 use crate::machine::Generator;
 use crate::store::Valued;
@@ -14,7 +12,7 @@ use crate::valuation::{Best, Lengths, Mex, Outcomes, Valuation};
 /// The positions of a loop, as a message shows them.
 pub(crate) type Looping = String;
 
-type Tables<V> = Vec<Box<dyn Table<<V as Valuation>::Value>>>;
+type Shortcuts<V> = Vec<Box<dyn Shortcut<<V as Valuation>::Value>>>;
 
 pub(crate) trait Measured: Valuation {
     fn blank(core: &Core) -> Self;
@@ -28,25 +26,11 @@ pub(crate) trait Measured: Valuation {
     ) -> Valued<Self>;
 
     /// The best comes last.
-    fn tables(generator: &Generator, _budget: &Budget) -> Result<Tables<Self>> {
-        Ok(general::<Self>(generator))
+    fn shortcuts(generator: &Generator, _: &Budget) -> Result<Shortcuts<Self>> {
+        let rays =
+            has_rays(&generator.core).then(|| Box::new(RayTable::new(Self::blank(&generator.core))) as _);
+        Ok(Vec::from_iter(rays))
     }
-}
-
-/// The tables that can hold any measure.
-fn general<V: Measured>(generator: &Generator) -> Tables<V> {
-    let (layout, blank) = (generator.layout(), || V::blank(&generator.core));
-    let mut tables: Tables<V> = Vec::new();
-    if layout.piles == usize::from(layout.has_turn) {
-        tables.push(Box::new(OrderedTable::new(blank(), layout)));
-    }
-    if has_uniform_moves(&generator.core) {
-        tables.push(Box::new(OffsetTable::new(blank())));
-    }
-    if let Some(table) = DivisorTable::recognise(blank(), generator) {
-        tables.push(Box::new(table));
-    }
-    tables
 }
 
 impl Measured for Outcomes {
@@ -64,8 +48,8 @@ impl Measured for Outcomes {
         memo.with_loops(root, space, generator, meter).map(Ok)
     }
 
-    fn tables(generator: &Generator, budget: &Budget) -> Result<Tables<Self>> {
-        let mut tables = general::<Self>(generator);
+    fn shortcuts(generator: &Generator, budget: &Budget) -> Result<Shortcuts<Self>> {
+        let mut tables: Shortcuts<Self> = Vec::new();
         // It stops at the first winning move.
         if !generator.may_fail()
             && let Some(table) = LimitTable::recognise(&generator.core, budget)?

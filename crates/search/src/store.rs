@@ -4,9 +4,10 @@ use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_rules::{Fault, Player, Result};
 
 use crate::allowance::within;
-use crate::dense::{Progress, Shelf, Table, volume};
+use crate::dense::{Asked, GeneralTable, Lookup, Progress, Shelf, volume};
 use crate::far::check_reach;
 use crate::graph::{Memo, Space};
+use crate::kernel::Backend;
 use crate::machine::Generator;
 use crate::measure::{Looping, Measured};
 
@@ -16,6 +17,9 @@ const FIRST_TURN: u64 = 1 << 12;
 const MOST_PILES: usize = 24;
 /// The least that search keeps for each position of a box, of which a sixth may be asked.
 const BYTES_PER_POSITION: f64 = 4.0;
+/// The price up to which a table is filled at once for a box: so much for each position, and a fixed part.
+const UNITS_PER_POSITION: f64 = 256.0;
+const SMALL_TABLE: f64 = 1e6;
 
 /// A value, or else a loop that leaves the position without one.
 pub(crate) type Valued<V> = Result<Result<<V as crate::valuation::Valuation>::Value, Looping>>;
@@ -29,7 +33,7 @@ pub(crate) struct Store<V: Measured> {
     parts: Option<Graph<V>>,
     sums: Option<Graph<V>>,
     /// By the number of piles.
-    shelves: Vec<Option<Shelf<V::Value>>>,
+    shelves: Vec<Option<Shelf<V>>>,
 }
 
 impl<V: Measured> Default for Store<V> {
@@ -58,11 +62,11 @@ fn search<V: Measured>(
 }
 
 fn shelf<'a, V: Measured>(
-    shelves: &'a mut Vec<Option<Shelf<V::Value>>>,
+    shelves: &'a mut Vec<Option<Shelf<V>>>,
     piles: usize,
     generator: &Generator,
     budget: &Budget,
-) -> Result<Option<&'a mut Shelf<V::Value>>> {
+) -> Result<Option<&'a mut Shelf<V>>> {
     if !(1..=MOST_PILES).contains(&piles) {
         return Ok(None);
     }
@@ -71,7 +75,10 @@ fn shelf<'a, V: Measured>(
     }
     let shelf = match &mut shelves[piles] {
         Some(shelf) => shelf,
-        empty => empty.insert(Shelf::new(V::tables(generator, budget)?)),
+        empty => {
+            let general = GeneralTable::new(V::blank(&generator.core), piles, Backend::Fastest, generator);
+            empty.insert(Shelf::new(V::shortcuts(generator, budget)?, general))
+        }
     };
     Ok((!shelf.is_empty()).then_some(shelf))
 }
@@ -83,7 +90,7 @@ impl<V: Measured> Store<V> {
         [searched.sum(), self.shelves.iter().flatten().map(Shelf::solved).sum()]
     }
 
-    pub fn table(&self, piles: usize) -> Option<&dyn Table<V::Value>> {
+    pub fn table(&self, piles: usize) -> Option<&dyn Lookup<V::Value>> {
         self.shelves.get(piles)?.as_ref()?.table()
     }
 
@@ -110,10 +117,10 @@ impl<V: Measured> Store<V> {
                 Some(_) => break,
                 None => {}
             }
-            let corner: Vec<u64> = piles.iter().map(|&pile| pile as u64).collect();
+            let asked = Asked { low: piles, high: piles, key: Some(key) };
             let progress = match refusal {
-                None => tables.advance(&corner, generator, budget)?,
-                Some(_) => tables.reach(&corner, u64::MAX, generator, budget)?,
+                None => tables.advance(&asked, generator, budget)?,
+                Some(_) => tables.reach(&asked, u64::MAX, generator, budget)?,
             };
             match progress {
                 Progress::Done => continue,
@@ -146,8 +153,11 @@ impl<V: Measured> Store<V> {
 
     /// Solves a whole box in a table, where the rules suit one.
     pub fn prepare(&mut self, corner: &[u64], generator: &mut Generator, budget: &Budget) -> Result<()> {
+        let high = Vec::from_iter(corner.iter().map(|&most| i64::try_from(most).unwrap_or(i64::MAX)));
+        let asked = Asked { low: &vec![0; corner.len()], high: &high, key: None };
+        let worth = volume(corner) * UNITS_PER_POSITION + SMALL_TABLE;
         let progress = match shelf::<V>(&mut self.shelves, corner.len(), generator, budget)? {
-            Some(shelf) => shelf.reach(corner, u64::MAX, generator, budget)?,
+            Some(shelf) => shelf.reach(&asked, worth as u64, generator, budget)?,
             None => Progress::Impossible,
         };
         if matches!(progress, Progress::Impossible) {
@@ -171,11 +181,13 @@ impl<V: Measured> Store<V> {
         if shelf.table().is_some_and(|table| table.gather(numbers, turn, out)) {
             return Ok(true);
         }
-        let corner: Vec<u64> =
-            numbers.iter().map(|column| column.iter().max().map_or(0, |most| *most as u64)).collect();
+        let ends = |pick: fn(i64, i64) -> i64| {
+            Vec::from_iter(numbers.iter().map(|column| column.iter().copied().reduce(pick).unwrap_or(0)))
+        };
+        let asked = Asked { low: &ends(i64::min), high: &ends(i64::max), key: None };
         // Search would spend at least this much on them.
         shelf.earn(out.len() as u64 * generator.cost());
-        Ok(matches!(shelf.advance(&corner, generator, budget)?, Progress::Done)
+        Ok(matches!(shelf.advance(&asked, generator, budget)?, Progress::Done)
             && shelf.table().is_some_and(|table| table.gather(numbers, turn, out)))
     }
 }

@@ -2,6 +2,7 @@
 
 use pilewise_rules::{Core, Outcome};
 
+use crate::kernel::Quantity;
 use crate::machine::{End, NO_PLAY, OPEN, UNKNOWN, Words};
 
 /// What is known of a position after some of its moves.
@@ -16,11 +17,14 @@ pub(crate) enum Scan {
 
 /// A tally of the moves of one position.
 pub(crate) trait Valuation: Clone + Send + 'static {
-    type Value: Copy + Eq + Send + Into<i64>;
+    type Value: Copy + Eq + Send + Into<i64> + TryFrom<i64>;
+    const QUANTITY: Quantity;
     const UNKNOWN: Self::Value;
     /// The mark of a position that is on the line of play being searched.
     const OPEN: Self::Value;
     const IS_SCORED: bool = false;
+    /// Whether one move commonly decides a position.
+    const MAY_DECIDE: bool = false;
 
     fn ended(end: End) -> Self::Value;
 
@@ -96,8 +100,10 @@ pub(crate) struct Outcomes {
 
 impl Valuation for Outcomes {
     type Value = u8;
+    const QUANTITY: Quantity = Quantity::Outcome;
     const UNKNOWN: u8 = 3;
     const OPEN: u8 = 4;
+    const MAY_DECIDE: bool = true;
 
     fn ended(end: End) -> u8 {
         end.outcome as u8
@@ -149,7 +155,7 @@ pub(crate) struct Lengths {
     slowest_win: u32,
 }
 
-const DRAWN: u32 = u32::MAX - 2;
+pub(crate) const DRAWN: u32 = u32::MAX - 2;
 
 impl Default for Lengths {
     fn default() -> Self {
@@ -159,6 +165,7 @@ impl Default for Lengths {
 
 impl Valuation for Lengths {
     type Value = u32;
+    const QUANTITY: Quantity = Quantity::Length;
     const UNKNOWN: u32 = u32::MAX;
     const OPEN: u32 = u32::MAX - 1;
 
@@ -234,6 +241,7 @@ impl Mex {
 
 impl Valuation for Mex {
     type Value = u32;
+    const QUANTITY: Quantity = Quantity::Grundy;
     const UNKNOWN: u32 = u32::MAX;
     const OPEN: u32 = u32::MAX - 1;
 
@@ -312,6 +320,7 @@ impl Best {
 
 impl Valuation for Best {
     type Value = i64;
+    const QUANTITY: Quantity = Quantity::Best;
     const UNKNOWN: i64 = UNKNOWN;
     const OPEN: i64 = OPEN;
     const IS_SCORED: bool = true;

@@ -23,7 +23,7 @@ pub struct Session {
     pub guess: bool,
     settings: Vec<(usize, Value)>,
     /// Recognised with the params still open, so that a row of a batch needs no planner.
-    subset_sum: Option<Theorem<SubsetSum>>,
+    pub(crate) subset_sum: Option<Theorem<SubsetSum>>,
     families: Families,
     /// The family used last, and the params that were set for it.
     last_family: Option<(Vec<usize>, Arc<Family>)>,

@@ -150,7 +150,7 @@ impl Lanes<'_> {
     }
 
     fn query(&mut self, query: &Query, lanes: &[i64]) -> Result<Vec<i64>, Setback> {
-        if query.tabled().is_none() || query.settings.iter().any(|(_, value)| value.mentions(self.name)) {
+        if !query.has_columns() || query.settings.iter().any(|(_, value)| value.mentions(self.name)) {
             return Err(Setback::Unsuited);
         }
         let columns = query.position.iter().map(|number| self.typed(Type::Number, number, lanes));

@@ -61,15 +61,6 @@ impl<Cell> Grid<Cell> {
         is_inside.then_some(index)
     }
 
-    /// How far the index moves when the key does, in wrapping arithmetic.
-    #[inline]
-    pub fn offset(&self, change: &[i64]) -> usize {
-        change
-            .iter()
-            .zip(&self.axes)
-            .fold(0, |sum, (&word, axis)| sum.wrapping_add(axis.1.wrapping_mul(word as usize)))
-    }
-
     /// Gives the next cell its value.
     #[inline]
     pub fn push(&mut self, cell: Cell, meter: &mut Meter) {
@@ -90,15 +81,5 @@ impl<Cell> Grid<Cell> {
             }
             self.next[place] = 0;
         }
-    }
-
-    /// The cell of one of many opening positions.
-    #[inline]
-    pub fn lane(&self, numbers: &[&[i64]], lane: usize, turn: usize) -> Option<&Cell> {
-        let mut index = if self.layout.has_turn { turn } else { 0 };
-        for (column, &(most, stride)) in numbers.iter().zip(&self.axes[self.layout.piles..]) {
-            index += stride * (column[lane] as u64 <= most).then_some(column[lane] as usize)?;
-        }
-        self.cells.get(index)
     }
 }

@@ -11,7 +11,7 @@ use pilewise_rules::{
 };
 
 use super::grid::Grid;
-use super::{Price, Table, price_of_cells};
+use super::{Lookup, Price, Shortcut, volume};
 use crate::machine::{FanValues, Formula, Generator, LEAST_PLAIN};
 use crate::valuation::{Outcomes, Valuation};
 
@@ -192,9 +192,10 @@ impl LimitTable {
     }
 }
 
-impl Table<u8> for LimitTable {
+impl Shortcut<u8> for LimitTable {
     fn price(&self, corner: &[u64], generator: &Generator) -> Price {
-        price_of_cells::<Least>(corner, generator.layout().turns(), generator.cost())
+        let cells = volume(corner) * generator.layout().turns() as f64;
+        Price { units: cells * generator.cost() as f64, bytes: cells * size_of::<Least>() as f64 }
     }
 
     fn resize(&mut self, corner: &[u64], _: &mut Generator, meter: &mut Meter) -> Result<bool> {
@@ -208,7 +209,9 @@ impl Table<u8> for LimitTable {
         }
         Ok(true)
     }
+}
 
+impl Lookup<u8> for LimitTable {
     fn value(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<u8>> {
         let is_solved =
             self.grid.index(key.iter().copied()).is_some_and(|index| index < self.grid.cells.len());

@@ -3,11 +3,9 @@
 
 use pilewise_budget::{Lease, Meter};
 use pilewise_rules::{Fault, Player, Result};
-use smallvec::SmallVec;
 
+use super::weights::Vector;
 use crate::machine::{Batch, Fan, FanValues, Generator};
-
-pub(super) type Vector = SmallVec<[i64; 4]>;
 
 /// With more states than this, search, which visits only those that occur, does better.
 const MOST_LAYERS: usize = 128;

@@ -6,9 +6,10 @@
 use pilewise_budget::{Budget, Meter, Stop};
 use pilewise_rules::{Fault, Result};
 
-use super::Table;
+use super::{Asked, GeneralTable, Lookup, Shortcut};
 use crate::allowance::within;
 use crate::machine::Generator;
+use crate::valuation::Valuation;
 
 const CREDIT: u64 = 16;
 
@@ -20,26 +21,28 @@ pub(crate) enum Progress {
     Impossible,
 }
 
-pub(crate) struct Shelf<Value> {
-    /// The kinds of table that may suit the rules, the best last. Only that one is in use.
-    tables: Vec<Box<dyn Table<Value>>>,
+pub(crate) struct Shelf<V: Valuation> {
+    /// The shortcuts that may suit the rules, the best last. Only that one is in use.
+    shortcuts: Vec<Box<dyn Shortcut<V::Value>>>,
     corner: Option<Vec<u64>>,
-    /// The memory that the table took when it was sized.
+    /// The memory that the shortcut took when it was sized.
     bytes: u64,
+    /// It serves once no shortcut is left.
+    general: Option<GeneralTable<V>>,
     credit: u64,
 }
 
-impl<Value> Shelf<Value> {
-    pub fn new(tables: Vec<Box<dyn Table<Value>>>) -> Self {
-        Self { tables, corner: None, bytes: 0, credit: 0 }
+impl<V: Valuation> Shelf<V> {
+    pub fn new(shortcuts: Vec<Box<dyn Shortcut<V::Value>>>, general: Option<GeneralTable<V>>) -> Self {
+        Self { shortcuts, corner: None, bytes: 0, general, credit: 0 }
     }
 
     pub fn is_empty(&self) -> bool {
-        self.tables.is_empty()
+        self.shortcuts.is_empty() && self.general.is_none()
     }
 
     pub fn solved(&self) -> u64 {
-        self.tables.last().map_or(0, |table| table.solved())
+        self.table().map_or(0, Lookup::solved)
     }
 
     pub fn earn(&mut self, units: u64) {
@@ -50,63 +53,85 @@ impl<Value> Shelf<Value> {
         self.corner.as_ref().is_some_and(|corner| piles.zip(corner).all(|(pile, most)| pile <= *most))
     }
 
-    pub fn value(&mut self, key: &[i64], piles: &[i64], meter: &mut Meter) -> Result<Option<Value>> {
-        match (self.covers(piles.iter().map(|&pile| pile as u64)), self.tables.last_mut()) {
-            (true, Some(table)) => table.value(key, meter),
+    pub fn value(&mut self, key: &[i64], piles: &[i64], meter: &mut Meter) -> Result<Option<V::Value>> {
+        match (
+            self.covers(piles.iter().map(|&pile| pile as u64)),
+            self.shortcuts.last_mut(),
+            &mut self.general,
+        ) {
+            (true, Some(shortcut), _) => shortcut.value(key, meter),
+            (_, None, Some(general)) => general.value(key, meter),
             _ => Ok(None),
         }
     }
 
-    pub fn table(&self) -> Option<&dyn Table<Value>> {
-        self.tables.last().filter(|_| self.corner.is_some()).map(|table| &**table)
+    pub fn table(&self) -> Option<&dyn Lookup<V::Value>> {
+        match self.shortcuts.last() {
+            Some(shortcut) => self.corner.as_ref().map(|_| &**shortcut as _),
+            None => self.general.as_ref().map(|general| general as _),
+        }
     }
 
-    /// Works towards `piles` as far as the credit goes.
-    pub fn advance(&mut self, piles: &[u64], generator: &mut Generator, budget: &Budget) -> Result<Progress> {
+    /// Works towards what is asked, as far as the credit goes.
+    pub fn advance(&mut self, asked: &Asked, generator: &mut Generator, budget: &Budget) -> Result<Progress> {
         let (spent, credit) = (budget.spent(), self.credit);
-        let progress = within(credit, budget, |budget| self.reach(piles, credit, generator, budget));
+        let progress = within(credit, budget, |budget| self.reach(asked, credit, generator, budget));
         self.credit = credit.saturating_sub(budget.spent() - spent);
         Ok(progress?.unwrap_or(Progress::Waiting))
     }
 
-    /// Works until `piles` are done, unless the table's price is above `most_units`.
+    /// Works until what is asked is done, unless the table's price is above `most_units`.
     pub fn reach(
         &mut self,
-        piles: &[u64],
+        asked: &Asked,
         most_units: u64,
         generator: &mut Generator,
         budget: &Budget,
     ) -> Result<Progress> {
+        let progress = match (self.by_shortcut(asked, most_units, generator, budget), &mut self.general) {
+            (Ok(None), Some(general)) => general.reach(asked, most_units, generator, budget),
+            (progress, _) => progress.map(|progress| progress.unwrap_or(Progress::Impossible)),
+        };
+        match progress {
+            Err(Fault::Stop(Stop::Memory | Stop::Time)) => {
+                Ok(budget.check().map(|()| Progress::Impossible)?)
+            }
+            progress => progress,
+        }
+    }
+
+    /// `None` if no shortcut suits the rules.
+    fn by_shortcut(
+        &mut self,
+        asked: &Asked,
+        most_units: u64,
+        generator: &mut Generator,
+        budget: &Budget,
+    ) -> Result<Option<Progress>> {
         let meter = &mut budget.meter();
-        while let Some(table) = self.tables.last() {
-            let mut suits = Ok(true);
+        while let Some(table) = self.shortcuts.last() {
+            let (piles, mut suits) = (Vec::from_iter(asked.high.iter().map(|&pile| pile as u64)), true);
             if !self.covers(piles.iter().copied()) {
-                let Some(corner) = self.next_corner(&**table, piles, generator, budget) else {
-                    return Ok(Progress::Impossible);
+                let Some(corner) = self.next_corner(&**table, &piles, generator, budget) else {
+                    return Ok(Some(Progress::Impossible));
                 };
                 if table.price(&corner, generator).units > most_units as f64 {
-                    return Ok(Progress::Waiting);
+                    return Ok(Some(Progress::Waiting));
                 }
-                suits = self.resize(corner, generator, meter);
+                suits = self.resize(corner, generator, meter)?;
             }
-            if let (Ok(true), Some(table)) = (&suits, self.tables.last_mut()) {
-                suits = table.fill(piles, generator, meter);
+            if let (true, Some(table)) = (suits, self.shortcuts.last_mut())
+                && table.fill(&piles, generator, meter)?
+            {
+                return Ok(Some(Progress::Done));
             }
-            match suits {
-                Ok(true) => return Ok(Progress::Done),
-                Ok(false) => (self.corner, self.bytes, _) = (None, 0, self.tables.pop()),
-                Err(Fault::Stop(Stop::Memory | Stop::Time)) => {
-                    budget.check()?;
-                    return Ok(Progress::Impossible);
-                }
-                Err(fault) => return Err(fault),
-            }
+            (self.corner, self.bytes, _) = (None, 0, self.shortcuts.pop());
         }
-        Ok(Progress::Impossible)
+        Ok(None)
     }
 
     fn resize(&mut self, corner: Vec<u64>, generator: &mut Generator, meter: &mut Meter) -> Result<bool> {
-        let Some(table) = self.tables.last_mut() else { return Ok(false) };
+        let Some(table) = self.shortcuts.last_mut() else { return Ok(false) };
         (self.corner, self.bytes) = (None, 0);
         let suits = table.resize(&corner, generator, meter)?;
         (self.bytes, self.corner) = (table.price(&corner, generator).bytes as u64, Some(corner));
@@ -117,7 +142,7 @@ impl<Value> Shelf<Value> {
     /// grows by less, if that is all that fits.
     fn next_corner(
         &self,
-        table: &dyn Table<Value>,
+        table: &dyn Shortcut<V::Value>,
         piles: &[u64],
         generator: &Generator,
         budget: &Budget,

@@ -1,89 +1,64 @@
 //! Each kind of table against search from the position, on boxes wide enough for every fast path.
 
-use std::sync::Arc;
-
 use fastrand::Rng;
 use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Core, Fault, Game, Int, Player, parse_rules};
+use pilewise_rules::{Fault, Int, Measure, Player};
 
-use super::{
-    DivisorTable, LimitTable, OffsetTable, OrderedTable, Sweep, Table, has_uniform_moves, is_uniform,
-};
+use super::{Asked, GeneralTable, LimitTable, Progress, RayTable, Shelf, Shortcut, Sweep, is_uniform};
 use crate::graph::{Memo, Space};
+use crate::kernel::Backend;
 use crate::machine::Generator;
 use crate::measure::Measured;
+use crate::testing::{core, rounds, rules};
 use crate::valuation::{Best, Lengths, Mex, Outcomes};
-use crate::{Search, Stripe};
+use crate::{Number, Search, Stripe};
 
-/// One to three of `moves`, with a digit for each `#`, and the names of the piles shuffled.
-fn rules(rng: &mut Rng, corner: &[u64], moves: &[&str], extras: &[&str]) -> String {
-    let mut names = ["a", "b", "c"][..corner.len()].to_vec();
-    let mut lines = vec![format!("piles {}", names.join(", ")), rng.choice(extras).unwrap().to_string()];
-    let is_partisan = rng.u8(..4) == 0 && !lines[1].contains("imize");
-    for _ in 0..rng.usize(1..=3) {
-        rng.shuffle(&mut names);
-        let template = rng.choice(moves).unwrap();
-        let fill = |symbol| match symbol {
-            '#' => rng.u8(1..=4).to_string(),
-            'A'..='C' => names[symbol as usize - 'A' as usize].to_string(),
-            _ => symbol.to_string(),
-        };
-        let line: String = template.chars().map(fill).collect();
-        lines.push(format!(
-            "{}{line}",
-            if is_partisan { rng.choice(["first: ", "second: ", ""]).unwrap() } else { "" }
-        ));
-    }
-    lines.join("; ")
-}
+/// For the rules and a number of piles, a shelf with one kind of table.
+type Kind<V> = fn(&Generator, usize) -> Option<Shelf<V>>;
 
-fn core(text: &str, budget: &Budget) -> Arc<Core> {
-    let rules = Arc::new(parse_rules(text).unwrap_or_else(|error| panic!("{text}: {}", error.message)));
-    Arc::new(Game::bind(&rules, [].iter(), budget).unwrap().core(budget).unwrap())
-}
-
-/// Fills the table in small allowances and in two sizes. Gives whether it suits the rules.
-fn agrees<V: Measured>(
-    text: &str,
-    corner: &[u64],
-    table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>,
+/// Goes on in small allowances.
+fn reaches<V: Measured>(
+    shelf: &mut Shelf<V>,
+    asked: &Asked,
+    generator: &mut Generator,
+    budget: &Budget,
 ) -> bool {
+    let allowances = std::iter::successors(Some(1 << 12), |allowance| Some(allowance + allowance / 4));
+    let mut tries =
+        allowances.map(|allowance| shelf.reach(asked, 1 << 21, generator, &budget.with_work(allowance)));
+    matches!(
+        tries.find(|progress| !matches!(progress, Err(Fault::Stop(Stop::Work)))).unwrap().unwrap(),
+        Progress::Done
+    )
+}
+
+/// Fills the table in two sizes. Gives whether it suits the rules, and has a value wherever search does.
+fn agrees<V: Measured>(text: &str, corner: &[i64], kind: Kind<V>) -> bool {
     let budget = Budget::ample();
-    let core = core(text, &budget);
+    let core = core(text, &budget).unwrap();
     let (generator, meter) = (&mut Generator::new(&core, &budget).unwrap(), &mut budget.meter());
-    let Some(mut table) = table(generator) else { return false };
-    for corner in [&[&[corner[0] / 2], &corner[1..]].concat(), corner] {
-        let mut suits = table.resize(corner, generator, meter);
-        let mut allowance = 1 << 12;
-        while suits == Ok(true) {
-            allowance += allowance / 8;
-            match table.fill(corner, generator, &mut budget.with_work(allowance).meter()) {
-                Err(Fault::Stop(Stop::Work)) => {}
-                Ok(true) => break,
-                other => suits = other,
-            }
-        }
-        if !suits.unwrap() {
+    let Some(mut shelf) = kind(generator, corner.len()) else { return false };
+    for high in [&[&[corner[0] / 2], &corner[1..]].concat(), corner] {
+        if !reaches(&mut shelf, &Asked { low: &vec![0; high.len()], high, key: None }, generator, &budget) {
             return false;
         }
     }
     let (mut space, mut memo) =
         (Space::of_parts(&budget).unwrap(), Memo::new(V::blank(&core), &budget).unwrap());
-    let (mut rng, mut key) = (Rng::with_seed(3), Vec::new());
+    let (mut rng, mut key, mut is_whole) = (Rng::with_seed(3), Vec::new(), true);
     for turn in [Player::First, Player::Second, Player::First, Player::Second] {
-        let (last, outer) = corner.split_last().unwrap();
+        let (&last, outer) = corner.split_last().unwrap();
         let mut columns: Vec<Vec<i64>> =
-            outer.iter().map(|most| vec![rng.i64(0..=*most as i64); *last as usize + 1]).collect();
-        columns.push((0..=*last as i64).collect());
-        let mut gathered = vec![0; *last as usize + 1];
+            outer.iter().map(|most| vec![rng.i64(0..=*most); last as usize + 1]).collect();
+        columns.push((0..=last).collect());
+        let mut gathered = vec![0; last as usize + 1];
+        let Some(table) = shelf.table() else { return false };
         let is_gathered =
             table.gather(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), turn, &mut gathered);
-        let (skipped, mut bits) = (rng.usize(..=*last as usize), Vec::new());
+        let (skipped, mut bits) = (rng.usize(..=last as usize), Vec::new());
         let first: Vec<i64> = columns.iter().map(|column| column[skipped]).collect();
-        if table.wins_along(
-            &Stripe { first: &first, pile: outer.len(), count: gathered.len() - skipped, turn },
-            &mut bits,
-        ) {
+        let stripe = Stripe { first: &first, pile: outer.len(), count: gathered.len() - skipped, turn };
+        if V::MAY_DECIDE && is_gathered && table.wins_along(&stripe, &mut bits) {
             let lanes = (0..64 * bits.len()).map(|lane| (bits[lane / 64] >> (lane % 64) & 1) as i64);
             assert!(
                 lanes.eq(gathered[skipped..].iter().copied().chain([0; 63]).take(64 * bits.len())),
@@ -91,49 +66,82 @@ fn agrees<V: Measured>(
             );
         }
         for (lane, gathered) in gathered.into_iter().enumerate() {
-            generator.open(columns.iter().map(|column| column[lane]), turn, &mut key, meter).unwrap();
-            let found = table.value(&key, meter).unwrap().unwrap();
-            if found != V::UNKNOWN {
-                let root = space.node(&key, turn, generator, meter).unwrap();
-                let expected: i64 =
-                    V::solve(&mut memo, root, &mut space, generator, meter).unwrap().unwrap().into();
-                assert_eq!(found.into(), expected, "{text} at {key:?}");
-                assert!(!is_gathered || gathered == expected, "{text} at {key:?}");
+            let piles = Vec::from_iter(columns.iter().map(|column| column[lane]));
+            generator.open(piles.iter().copied(), turn, &mut key, meter).unwrap();
+            if shelf.value(&key, &piles, meter).unwrap().is_none()
+                && !reaches(
+                    &mut shelf,
+                    &Asked { low: &piles, high: &piles, key: Some(&key) },
+                    generator,
+                    &budget,
+                )
+            {
+                return false;
+            }
+            let found = shelf.value(&key, &piles, meter).unwrap().unwrap();
+            let root = space.node(&key, turn, generator, meter).unwrap();
+            let expected =
+                V::solve(&mut memo, root, &mut space, generator, &mut budget.with_work(1 << 26).meter());
+            let expected: Option<i64> = expected.ok().and_then(Result::ok).map(Into::into);
+            is_whole &= found != V::UNKNOWN || expected.is_none();
+            assert!(found == V::UNKNOWN || Some(found.into()) == expected, "{text} at {key:?}");
+            assert!(!is_gathered || Some(gathered) == expected, "{text} at {key:?}");
+            if expected.is_none() {
+                break;
             }
         }
     }
-    true
+    is_whole
 }
 
 /// Most of the games must suit the table, or the test would show nothing.
-fn check<V: Measured>(
-    games: u64,
-    corner: &[u64],
-    moves: &[&str],
-    extras: &[&str],
-    table: impl Fn(&Generator) -> Option<Box<dyn Table<V::Value>>>,
-) {
-    let games = games * std::env::var("PILEWISE_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
-    let suited = (0..games).filter(|&seed| {
-        agrees::<V>(&rules(&mut Rng::with_seed(seed), corner, moves, extras), corner, &table)
-    });
-    assert!(2 * suited.count() as u64 > games, "too few of {moves:?} suit the table");
+fn check<V: Measured>(games: u64, corner: &[i64], moves: &[&str], extras: &[&str], kind: Kind<V>) {
+    let texts = (0..rounds(games)).map(|seed| rules(&mut Rng::with_seed(seed), corner.len(), moves, extras));
+    let unsuited = Vec::from_iter(texts.filter(|text| !agrees::<V>(text, corner, kind)));
+    assert!(2 * unsuited.len() < rounds(games) as usize, "too many do not suit the table: {unsuited:#?}");
 }
 
-fn sweep(generator: &Generator) -> Option<Box<dyn Table<u8>>> {
-    is_uniform(&generator.core).then(|| Box::new(Sweep::default()) as _)
+fn shortcut<V: Measured>(table: impl Shortcut<V::Value> + 'static) -> Shelf<V> {
+    Shelf::new(vec![Box::new(table)], None)
 }
 
-fn ordered<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
-    Some(Box::new(OrderedTable::new(V::blank(&generator.core), generator.layout())))
+fn sweep(generator: &Generator, _: usize) -> Option<Shelf<Outcomes>> {
+    is_uniform(&generator.core).then(|| shortcut(Sweep::default()))
 }
 
-fn offsets<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
-    has_uniform_moves(&generator.core).then(|| Box::new(OffsetTable::new(V::blank(&generator.core))) as _)
+fn rays<V: Measured>(generator: &Generator, _: usize) -> Option<Shelf<V>> {
+    is_uniform(&generator.core).then(|| shortcut(RayTable::new(V::blank(&generator.core))))
 }
 
-fn sieve<V: Measured>(generator: &Generator) -> Option<Box<dyn Table<V::Value>>> {
-    Some(Box::new(DivisorTable::recognise(V::blank(&generator.core), generator)?))
+/// Each kind of code gets its share of the games.
+fn general<V: Measured>(generator: &Generator, piles: usize) -> Option<Shelf<V>> {
+    let backend = [Backend::Fastest, Backend::Interpreter, Backend::Fastest, Backend::None]
+        [generator.core.rules.text.len() % 4];
+    Some(Shelf::new(Vec::new(), GeneralTable::new(V::blank(&generator.core), piles, backend, generator)))
+}
+
+/// With each measure. `extra` joins every game.
+fn check_general(games: u64, corner: &[i64], moves: &[&str], extra: &str) {
+    let with = |lines: &[&str]| Vec::from_iter(lines.iter().map(|line| format!("{extra}; {line}")));
+    let first = if extra.contains("h[]") { "h[1]" } else { "a" };
+    let endings = with(&[
+        "",
+        "last loses",
+        &format!("reaching {first} == 5 draws"),
+        &format!("reaching {first} % 9 == 2: second wins"),
+    ]);
+    let goals = with(&[
+        &format!("minimize moves until {first} % 5 == 1"),
+        "maximize moves",
+        &format!("minimize 50 * ({first} % 7)"),
+    ]);
+    let [endings, goals] = [&endings, &goals].map(|lines| Vec::from_iter(lines.iter().map(String::as_str)));
+    check::<Outcomes>(games, corner, moves, &endings, general);
+    check::<Lengths>(games, corner, moves, &endings, general);
+    check::<Mex>(games, corner, moves, &[extra], general);
+    check::<Best>(games / 2, corner, moves, &goals, general);
+    let scored = Vec::from_iter(moves.iter().map(|line| format!("{line} score #^9 % 99 - {first}")));
+    check::<Best>(games / 2, corner, &Vec::from_iter(scored.iter().map(String::as_str)), &[extra], general);
 }
 
 const ENDINGS: &[&str] = &["last wins", "last loses"];
@@ -208,39 +216,117 @@ fn sweeps_with_memories_agree_with_search() {
 }
 
 #[test]
-fn ordered_tables_agree_with_search() {
-    let goals = [
-        "minimize moves until a == 1",
-        "maximize moves",
-        "minimize a % 7",
-        "move a -= k for k in 2.. score 2",
-        "move a -= k for k in 1..30 score k*2^60",
+fn general_tables_agree_with_search_where_piles_shrink() {
+    check_general(16, &[300], UNEVEN, "");
+    check_general(12, &[30, 40], &[UNEVEN, TWO_PILES].concat(), "");
+    check::<Mex>(12, &[300], UNEVEN, &["take 1..", "take 1..a / 2"], general);
+    let splits = [
+        "split",
+        "take #, # may split",
+        "take 1..",
+        "leave 1, #, A - 9",
+        "leave {} if A == #",
+        "leave i, A - 2*i for i in 1..A if i % 3 > 0",
     ];
-    for corner in [&[300][..], &[30, 40]] {
-        check::<Outcomes>(
-            12,
-            corner,
-            UNEVEN,
-            &["", "last loses", "reaching a == 5 draws"],
-            ordered::<Outcomes>,
-        );
-        check::<Lengths>(
-            12,
-            corner,
-            UNEVEN,
-            &["", "last loses", "reaching a == 5 draws"],
-            ordered::<Lengths>,
-        );
-        check::<Mex>(12, corner, UNEVEN, &["", "take 1.."], ordered::<Mex>);
-        check::<Best>(12, corner, UNEVEN, &goals, ordered::<Best>);
-    }
-    check::<Mex>(
-        12,
-        &[100],
-        &["split", "take #, # may split", "take 1..", "leave 1, #, A - 9", "leave {} if A == #"],
-        &[""],
-        ordered::<Mex>,
+    check::<Mex>(16, &[100], &splits, &[""], general);
+    check::<Best>(
+        8,
+        &[300],
+        UNEVEN,
+        &["move a -= k for k in 1..30 score k*2^50", "take 3 score a^7 % 10^12"],
+        general,
     );
+}
+
+#[test]
+fn general_tables_agree_with_search_in_races() {
+    let moves = [
+        "add 1..# to A if A < 150",
+        "add # to A if A % 7 != # and A*A < 9000",
+        "move A = 2*A + 1 if A < 80",
+        "move A += d for d in digits(A) if d > 0 and A + d <= 120",
+        "move A += k for k in 1..200 if k > A % 9 and 2*k + A < 100",
+        "add 90 to A if A == 4#",
+    ];
+    check_general(12, &[60], &moves, "");
+    check_general(6, &[9, 40], &moves, "");
+}
+
+#[test]
+fn general_tables_agree_with_search_where_stones_pass_between_piles() {
+    let moves = [
+        TRANSFERS,
+        &[
+            "move A -= #, B += 1 if A % 5 != 2",
+            "move A = B, B = A % B if 0 < B <= A",
+            "move A -= 9, B += 8 if A == 2#",
+        ],
+    ]
+    .concat();
+    check_general(16, &[30, 40], &moves, "");
+    check_general(6, &[5, 6, 9], &moves, "");
+}
+
+#[test]
+fn general_tables_agree_with_search_with_memories_and_rows() {
+    let moves = [
+        "move A -= k, m = k for k in 1..#0 if k != m",
+        "move A -= #, m = (m + A) % 5 - 2",
+        "move A -= k, m = max(m, k) for k in 1..2*m",
+        "move A -= #, m += 1",
+        "move A -= 1, m = 30 if A == 1#",
+    ];
+    check_general(10, &[50], &moves, "memory m = 1");
+    check_general(4, &[6, 20], &moves, "memory m = a / 2");
+    let moves = [
+        "take 1..#",
+        "take # from each",
+        "move h[i] -= #, h[i - 1] += 1 for i in 2..size(h)",
+        "move h[h[1] % 3 + 1] -= 1, h[2] -= #",
+        "move h[i] -= k for i in 1..size(h), k in 1..min(h) + 1 if h[(i + k) % 3 + 1] > #",
+    ];
+    check_general(10, &[5, 6, 9], &moves, "piles h[]");
+}
+
+#[test]
+fn a_move_that_the_sample_missed_mends_the_table() {
+    for text in [
+        "pile a; add 1 if a < 2000; add 500 if a == 1777",
+        "piles a, b; take 1; move b -= 1, a += 1 if a * b == 221",
+        "pile a; memory m = 0; move a -= 1, m = 0; move a -= 1, m = 77 if a * a == 169",
+    ] {
+        let corner: &[i64] = if text.starts_with("piles") { &[40, 40] } else { &[400] };
+        assert!(agrees::<Lengths>(text, corner, general), "{text}");
+    }
+}
+
+#[test]
+fn threads_change_neither_the_values_nor_the_work() {
+    for (text, number, corner) in [
+        (
+            "piles a, b; take 1, 3 if (a + b) % 7 > 0; move a -= 1, b += 2 if b < 900",
+            Number::Length,
+            [2500, 1000],
+        ),
+        (
+            "piles a, b; move a -= 1, b -= k for k in 0..9 if a * k % 5 < 3 score k * b % 99",
+            Number::Best,
+            [600, 900],
+        ),
+    ] {
+        let piles = [&vec![corner[0] as i64; corner[1] as usize][..], &Vec::from_iter(0..corner[1] as i64)];
+        let [alone, two, three] = [1, 2, 3].map(|threads| {
+            let budget = Budget::ample().with_threads(threads);
+            let (mut search, mut out) =
+                (Search::new(core(text, &budget).unwrap()), [(); 2].map(|()| vec![0; piles[0].len()]));
+            search.prepare_numbers(number, &corner, &budget).unwrap();
+            assert!(search.gather_numbers(number, &piles, Player::First, &mut out[0], &budget).unwrap());
+            search.prepare(Measure::Outcome, &corner, &budget).unwrap();
+            search.column(Measure::Outcome, &piles, Player::First, &mut out[1], &budget).unwrap();
+            (out, budget.spent())
+        });
+        assert!(alone == two && alone == three, "{text}");
+    }
 }
 
 #[test]
@@ -254,43 +340,25 @@ fn limit_tables_agree_with_search() {
         "move A -= k, m = k for k in squares if m > k",
     ];
     let extras = ["memory m = a - 1", "memory m = 2; last loses", "memory m = a / 2; reaching a == 3 wins"];
-    let table = |generator: &Generator| {
-        Some(Box::new(LimitTable::recognise(&generator.core, &Budget::ample()).unwrap()?) as _)
-    };
+    let table: Kind<Outcomes> =
+        |generator, _| LimitTable::recognise(&generator.core, &Budget::ample()).unwrap().map(shortcut);
     check::<Outcomes>(30, &[60], &moves, &extras, table);
     check::<Outcomes>(15, &[9, 14], &moves, &extras, table);
 }
 
 #[test]
-fn offset_tables_agree_with_search() {
-    let endings = [
-        "",
-        "last loses",
-        "reaching a == 5 draws; reaching a < 2 loses",
-        "memory m = 0; move a -= k, m = k for k in 1..3 if k != m",
-    ];
+fn ray_tables_agree_with_search() {
+    let endings = ["take 1..", "last loses", "memory m = 0; move a -= k, m = k for k in 1..3 if k != m"];
     let goals = [
-        "minimize moves until a == 1",
         "maximize moves",
         "minimize a % 7",
         "move a -= k for k in 2.. score 2",
-        "move a -= k for k in 1..30 score k*2^60",
+        "move a -= k for k in 1..30 score k*2^40",
     ];
     for (corner, moves) in [(&[250][..], ONE_PILE), (&[24, 40], TWO_PILES), (&[9, 10, 11], TWO_PILES)] {
-        check::<Outcomes>(12, corner, moves, &endings, offsets::<Outcomes>);
-        check::<Lengths>(12, corner, moves, &endings, offsets::<Lengths>);
-        check::<Mex>(12, corner, moves, &["", "take 1..", endings[3]], offsets::<Mex>);
-        check::<Best>(12, corner, moves, &goals, offsets::<Best>);
-    }
-}
-
-#[test]
-fn divisor_tables_agree_with_search() {
-    for guard in ["d > 0", "d < a", "1 < d < a", "3*d <= a + 2 and 2*d >= 5", "d == 2", "a - 7 > d"] {
-        let text = format!("pile a; move a -= d for d in divisors(a) if {guard}");
-        assert!(agrees::<Mex>(&text, &[5000], sieve::<Mex>));
-        assert!(agrees::<Lengths>(&format!("{text}; last loses"), &[300], sieve::<Lengths>));
-        assert!(agrees::<Best>(&format!("{text}; maximize a"), &[300], sieve::<Best>));
+        check::<Lengths>(12, corner, moves, &endings, rays);
+        check::<Mex>(12, corner, moves, &[endings[0], endings[2]], rays);
+        check::<Best>(12, corner, moves, &goals, rays);
     }
 }
 
@@ -299,10 +367,9 @@ fn single_positions_agree_with_search_while_tables_grow_and_work_runs_out() {
     let (budget, mut tabled) = (Budget::ample(), 0);
     for seed in 0..24 {
         let rng = &mut Rng::with_seed(seed);
-        let core = core(
-            &rules(rng, &[0, 0], [TWO_PILES, TRANSFERS, &UNEVEN[..8]][seed as usize % 3], ENDINGS),
-            &budget,
-        );
+        let core =
+            core(&rules(rng, 2, [TWO_PILES, TRANSFERS, &UNEVEN[..8]][seed as usize % 3], ENDINGS), &budget)
+                .unwrap();
         let (generator, meter) = (&mut Generator::new(&core, &budget).unwrap(), &mut budget.meter());
         let (mut space, mut memo) =
             (Space::of_parts(&budget).unwrap(), Memo::new(Outcomes::default(), &budget).unwrap());

@@ -1,7 +1,8 @@
 //! Recognises rules whose moves change the piles by the same amounts wherever they are played.
 
 use pilewise_rules::{
-    Arith, Builtin, Compare, Core, Effect, Expr, ExprKind, Linear, Move, Step, Target, Var,
+    Arith, Binder, Builtin, Compare, Core, Effect, Expr, ExprKind, Linear, Move, Set, Step, Target, Value,
+    Var,
 };
 
 /// Whether an expression depends on the size of a pile. The length of a row does not count.
@@ -72,14 +73,24 @@ fn is_uniform_move(rule: &Move) -> bool {
         && !rule.spends.iter().chain(&rule.score).any(reads_piles)
 }
 
-/// Whether the piles matter to a move only in that none may go below 0.
-pub(crate) fn has_uniform_moves(core: &Core) -> bool {
-    core.moves.iter().all(is_uniform_move) && !core.openings.iter().any(reads_piles)
+/// Whether the rules are uniform, and some move may take any amount that the piles allow.
+pub(crate) fn has_rays(core: &Core) -> bool {
+    let is_open_range = |step: &Step| match step {
+        Step::Bind(Binder { domain: Expr { kind: ExprKind::Range { to, .. }, .. }, .. }) => {
+            to.as_deref().is_none_or(reads_piles)
+        }
+        Step::Bind(binder) => {
+            matches!(binder.domain.as_const().and_then(Value::as_set), Some(Set::Range(range)) if range.last.is_none())
+        }
+        Step::Guard(_) => false,
+    };
+    is_uniform(core) && core.moves.iter().any(|rule| rule.steps.last().is_some_and(is_open_range))
 }
 
-/// Whether, besides, play goes on until no move is left.
+/// Whether the piles matter to a move only in that none may go below 0, and play goes on until no move is left.
 pub(crate) fn is_uniform(core: &Core) -> bool {
     core.reaching.is_empty()
         && core.goal.as_ref().is_none_or(|goal| goal.until.is_none())
-        && has_uniform_moves(core)
+        && core.moves.iter().all(is_uniform_move)
+        && !core.openings.iter().any(reads_piles)
 }

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 pub(crate) type Node = u32;
 
 /// A node leaves its top bit free, and twice a length fits in 32 bits.
-pub(crate) const MOST_NODES: usize = (1 << 31) - 8;
+const MOST_NODES: usize = (1 << 31) - 8;
 /// A code is a key's length, and its words in equal shares of this many bits.
 const PACKED_BITS: u32 = 60;
 /// In place of the length, where the rest of the code is an offset among the spilt bytes.
@@ -168,6 +168,7 @@ impl Keys {
         }
         let lease = meter.budget().lease(8 * size)?;
         let mut slots = vec![0; size as usize];
+        crate::pages::prefer_large(&slots);
         for block in self.slots.chunks(1 << 12) {
             meter.tick(2 * block.len() as u64)?;
             for &slot in block.iter().filter(|slot| **slot != 0) {

@@ -118,7 +118,7 @@ impl<V: Valuation> Memo<V> {
             steps.push(format!("{more} more"));
         }
         steps.push(space.describe(repeated, generator));
-        Ok(Err(steps.join(" → ")))
+        Ok(Err(steps.join(" → ") + if generator.sorts_rows() { ", with each row sorted" } else { "" }))
     }
 }
 

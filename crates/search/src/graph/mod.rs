@@ -7,6 +7,6 @@ mod memo;
 mod retrograde;
 mod space;
 
-pub(crate) use keys::{MOST_NODES, Node};
+pub(crate) use keys::Node;
 pub(crate) use memo::Memo;
 pub(crate) use space::Space;

@@ -14,6 +14,20 @@ pub(crate) struct Space {
     key: Vec<i64>,
     room: Vec<i64>,
     nodes: Vec<Node>,
+    sorted: Vec<i64>,
+}
+
+/// The key with its piles in ascending order, built in `room`, if they are from `first_pile` on.
+#[inline]
+fn canonical<'a>(key: &'a [i64], first_pile: Option<usize>, room: &'a mut Vec<i64>) -> &'a [i64] {
+    let Some(first_pile) = first_pile else { return key };
+    key.clone_into(room);
+    room[first_pile..].sort_unstable();
+    room
+}
+
+fn first_sorted_pile(generator: &Generator) -> Option<usize> {
+    generator.sorts_rows().then(|| generator.layout().piles)
 }
 
 impl Space {
@@ -24,6 +38,7 @@ impl Space {
             key: Vec::new(),
             room: Vec::new(),
             nodes: Vec::new(),
+            sorted: Vec::new(),
         })
     }
 
@@ -43,7 +58,11 @@ impl Space {
         generator: &mut Generator,
         meter: &mut Meter,
     ) -> Result<Node> {
-        let Some(heaps) = &mut self.heaps else { return Ok(self.keys.node(parts, meter)?) };
+        let Some(heaps) = &mut self.heaps else {
+            return Ok(self
+                .keys
+                .node(canonical(parts, first_sorted_pile(generator), &mut self.sorted), meter)?);
+        };
         self.key.clear();
         heaps.append_live(&mut parts.to_vec(), &mut self.key, generator, meter)?;
         self.key.sort_unstable();
@@ -63,7 +82,7 @@ impl Space {
         meter: &mut Meter,
         mut visit: impl FnMut(&[Node], i64) -> Result<bool>,
     ) -> Result<Option<End>> {
-        let Self { keys, heaps, key, room, nodes } = self;
+        let Self { keys, heaps, key, room, nodes, sorted } = self;
         keys.read(node, key);
         if let Some(heaps) = heaps {
             let visit = |next: &[i64], score, meter: &mut Meter| visit(&[keys.node(next, meter)?], score);
@@ -72,9 +91,10 @@ impl Space {
         if let Some(end) = generator.expand(key, meter)? {
             return Ok(Some(end));
         }
+        let first_pile = first_sorted_pile(generator);
         generator.output().0.each_move(key, room, meter, |parts, fan, score, meter| {
             if fan.parts == 1 {
-                return visit(&[keys.node(parts, meter)?], score);
+                return visit(&[keys.node(canonical(parts, first_pile, sorted), meter)?], score);
             }
             nodes.clear();
             for part in parts.chunks(key.len()) {

@@ -2,16 +2,16 @@
 
 use std::sync::Arc;
 
-use pilewise_rules::{Binder, Builtin, Expr, ExprKind, Form, FormKind, Int, Set, Type, Value, Var};
+use pilewise_rules::{Binder, Builtin, Expr, ExprKind, Form, FormKind, Int, Set, Step, Type, Value, Var};
 
 use super::KeyLayout;
 use super::domain::{Domain, Range, Stage};
-use super::term::{Term, gcd};
+use super::term::{Array, Combine, Term};
 
 /// Linear forms are sought in expressions up to this size, which keeps compiling linear in time.
 const MOST_LINEAR: u64 = 64;
 
-pub(super) struct Compiler {
+pub(crate) struct Compiler {
     pub slots: usize,
     pub layout: KeyLayout,
     /// The constant sets met so far, after a first place that is kept free.
@@ -29,7 +29,7 @@ pub(super) fn size(expr: &Expr, most: u64) -> u64 {
 }
 
 /// A slot holds a number whenever compiled code runs, whatever its type says.
-pub(super) fn is_number(expr: &Expr) -> bool {
+pub(crate) fn is_number(expr: &Expr) -> bool {
     expr.ty == Type::Number || matches!(expr.as_var(), Some(Var::Slot(_)))
 }
 
@@ -37,7 +37,33 @@ fn word(value: &Value) -> Option<i64> {
     value.as_int()?.to_i64()
 }
 
+/// `None` unless the value holds only words, in lists that are `levels` deep and equally long at each level.
+fn array(value: &Value, levels: usize) -> Option<Array> {
+    let (mut parts, mut lengths) = (vec![value], Vec::new());
+    for _ in 0..levels {
+        let lists: Vec<&[Value]> = parts.into_iter().map(listed).collect::<Option<_>>()?;
+        let length = lists.first()?.len();
+        if lists.iter().any(|list| list.len() != length) {
+            return None;
+        }
+        lengths.push(length);
+        parts = lists.into_iter().flatten().collect();
+    }
+    Some(Array { items: parts.into_iter().map(word).collect::<Option<_>>()?, lengths })
+}
+
+fn listed(value: &Value) -> Option<&[Value]> {
+    match value.as_set() {
+        Some(Set::Listed(members)) => Some(members),
+        _ => value.as_list(),
+    }
+}
+
 impl Compiler {
+    pub fn new(slots: usize, layout: KeyLayout) -> Self {
+        Self { slots, layout, sources: vec![None] }
+    }
+
     fn register(&self, var: Var) -> Option<usize> {
         match var {
             Var::Slot(slot) => Some(slot),
@@ -80,42 +106,62 @@ impl Compiler {
             ExprKind::Index(row, index) if row.as_var() == Some(Var::Row) => {
                 Term::Cell(self.number(index).into())
             }
+            ExprKind::Index(list, place) => self.item(list, place)?,
             ExprKind::Call(builtin, arguments) => self.call(*builtin, arguments)?,
             ExprKind::Form(form) => {
-                let (start, combine): (_, fn(i64, i64) -> _) = match form.kind {
+                let combine = match form.kind {
                     FormKind::Count => {
                         let ones = Domain::Mapped(self.form_stages(form)?, Term::Const(1));
-                        return Some(Term::Fold(Some(0), i64::checked_add, ones.into()));
+                        return Some(Term::Fold(Combine::Count, ones.into()));
                     }
-                    FormKind::Sum => (Some(0), i64::checked_add),
-                    FormKind::Product => (Some(1), i64::checked_mul),
-                    FormKind::Xor => (Some(0), |a, b| Some(a ^ b)),
+                    FormKind::Sum => Combine::Sum,
+                    FormKind::Product => Combine::Product,
+                    FormKind::Xor => Combine::Xor,
                     // The evaluator stops at the first that passes.
                     _ if form.may_end_early() => return None,
-                    FormKind::Smallest => (None, |a, b| Some(a.min(b))),
-                    FormKind::Largest => (None, |a, b| Some(a.max(b))),
+                    FormKind::Smallest => Combine::Min,
+                    FormKind::Largest => Combine::Max,
                     _ => return None,
                 };
-                Term::Fold(start, combine, self.mapped(form)?.into())
+                Term::Fold(combine, self.mapped(form)?.into())
             }
             _ => return None,
         })
     }
 
+    fn item(&mut self, mut list: &Expr, place: &Expr) -> Option<Term> {
+        if let Some(Domain::Digits(number, Term::Const(base @ 2..))) = self.digits(list) {
+            return Some(Term::Digit(base, [number, self.number(place)].into()));
+        }
+        let mut places = vec![place];
+        while let ExprKind::Index(outer, place) = &list.kind {
+            places.push(place);
+            list = outer;
+        }
+        let array = array(list.as_const()?, places.len())?;
+        Some(Term::Item(array, places.into_iter().rev().map(|place| self.number(place)).collect()))
+    }
+
+    fn digits(&mut self, expr: &Expr) -> Option<Domain> {
+        let ExprKind::Call(Builtin::Digits, arguments) = &expr.kind else { return None };
+        let base = arguments.get(1).map_or(Term::Const(10), |base| self.number(base));
+        Some(Domain::Digits(self.number(arguments.first()?), base))
+    }
+
     fn call(&mut self, builtin: Builtin, arguments: &[Expr]) -> Option<Term> {
         if let (Some(function), [only]) = (builtin.of_word(), arguments) {
-            return Some(Term::Unary(function, self.number(only).into()));
+            return Some(Term::Unary(builtin, function, self.number(only).into()));
         }
-        let (start, combine): (_, fn(i64, i64) -> _) = match (builtin, arguments) {
+        let combine = match (builtin, arguments) {
             (Builtin::Size, [row]) if row.as_var() == Some(Var::Row) => return Some(Term::RowSize),
             (Builtin::Size, [list]) => {
-                return Some(Term::Fold(Some(0), |size, _| Some(size + 1), self.short_list(list)?.into()));
+                return Some(Term::Fold(Combine::Count, self.short_list(list)?.into()));
             }
-            (Builtin::Min, _) => (None, |a, b| Some(a.min(b))),
-            (Builtin::Max, _) => (None, |a, b| Some(a.max(b))),
-            (Builtin::Gcd, _) => (Some(0), gcd),
-            (Builtin::BitAnd, _) if arguments.iter().all(is_number) => (None, |a, b| Some(a & b)),
-            (Builtin::BitOr, _) if arguments.iter().all(is_number) => (None, |a, b| Some(a | b)),
+            (Builtin::Min, _) => Combine::Min,
+            (Builtin::Max, _) => Combine::Max,
+            (Builtin::Gcd, _) => Combine::Gcd,
+            (Builtin::BitAnd, _) if arguments.iter().all(is_number) => Combine::BitAnd,
+            (Builtin::BitOr, _) if arguments.iter().all(is_number) => Combine::BitOr,
             _ => return None,
         };
         if let [left, right] = arguments
@@ -124,13 +170,13 @@ impl Compiler {
             return Some(Term::Binary(combine, [self.number(left), self.number(right)].into()));
         }
         let members = arguments.iter().map(|item| self.number_or_short_list(item)).collect::<Option<_>>()?;
-        Some(Term::Fold(start, combine, Domain::Chain(members).into()))
+        Some(Term::Fold(combine, Domain::Chain(members).into()))
     }
 
     fn compiled_truth(&mut self, expr: &Expr) -> Option<Term> {
         Some(match &expr.kind {
             ExprKind::Const(Value::Truth(truth)) => Term::Const((*truth).into()),
-            ExprKind::Not(inner) => Term::Unary(|truth| Some(1 - truth), self.truth(inner).into()),
+            ExprKind::Not(inner) => Term::Not(self.truth(inner).into()),
             ExprKind::Logic(op, left, right) => {
                 Term::Logic(*op, [self.truth(left), self.truth(right)].into())
             }
@@ -188,10 +234,9 @@ impl Compiler {
             ExprKind::Form(form) if matches!(form.kind, FormKind::List) => self.mapped(form)?,
             ExprKind::Call(builtin, arguments) => match (builtin, arguments.as_slice()) {
                 (Builtin::Divisors, [number]) => Domain::Divisors(self.number(number), expr.clone()),
-                (Builtin::Digits, [number]) => Domain::Digits(self.number(number), Term::Const(10)),
-                (Builtin::Digits, [number, base]) => Domain::Digits(self.number(number), self.number(base)),
-                _ => return None,
+                _ => self.digits(expr)?,
             },
+            ExprKind::Const(list) if list.as_list().is_some() => Domain::Listed(array(list, 1)?.items),
             _ => return None,
         })
     }
@@ -231,13 +276,24 @@ impl Compiler {
         self.compiled_domain(expr).unwrap_or_else(|| Domain::PlainMembers(expr.clone()))
     }
 
-    pub fn bind(&mut self, binder: &Binder, domain: Domain, cost: u64) -> Stage {
+    fn bind(&mut self, binder: &Binder, domain: Domain, cost: u64) -> Stage {
         Stage::Bind {
             slot: binder.slot,
             domain,
             until: binder.until.as_ref().map(|until| self.truth(until)),
             cost,
         }
+    }
+
+    pub fn stages(&mut self, steps: &[Step], cost: u64) -> Vec<Stage> {
+        let stage = |step: &Step| match step {
+            Step::Guard(guard) => Stage::Guard(self.truth(guard)),
+            Step::Bind(binder) => {
+                let domain = self.domain(&binder.domain);
+                self.bind(binder, domain, cost)
+            }
+        };
+        steps.iter().map(stage).collect()
     }
 
     fn form_stages(&mut self, form: &Form) -> Option<Vec<Stage>> {

@@ -3,9 +3,9 @@
 use pilewise_budget::{Lease, Meter, Stop};
 
 /// Above this, trial division is too slow, and the evaluator's factoring takes over.
-pub(super) const MOST_FACTORED: i64 = 1 << 36;
+pub(crate) const MOST_FACTORED: i64 = 1 << 36;
 /// No number up to [`MOST_FACTORED`] has more divisors.
-pub(super) const MOST_DIVISORS: usize = 1 << 12;
+pub(crate) const MOST_DIVISORS: usize = 1 << 12;
 const MOST_SIEVED: u64 = 1 << 29;
 
 #[derive(Default)]

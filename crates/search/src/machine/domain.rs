@@ -12,17 +12,19 @@ use super::term::{Term, div_mod};
 pub(super) type Visit<'a> = dyn FnMut(&mut Machine, &mut Meter, i64) -> Option<bool> + 'a;
 pub(super) type Bottom<'a> = dyn FnMut(&mut Machine, &mut Meter) -> Option<()> + 'a;
 
-pub(super) struct Range {
+pub(crate) struct Range {
     pub from: Term,
     pub to: Option<Term>,
     pub step: Term,
 }
 
-pub(super) enum Domain {
+pub(crate) enum Domain {
     One(Term),
     Range(Range),
     /// A constant set, as the index of its list in the batch.
     Constant(usize),
+    /// A constant list.
+    Listed(Vec<i64>),
     Row,
     /// The number, and the whole call for when it is too large.
     Divisors(Term, Expr),
@@ -38,7 +40,7 @@ pub(super) enum Domain {
     PlainNumbers(Expr),
 }
 
-pub(super) enum Stage {
+pub(crate) enum Stage {
     /// The cost is the work of one turn of the loop.
     Bind {
         slot: usize,
@@ -101,6 +103,7 @@ impl Domain {
                 }
                 Some(true)
             }
+            Self::Listed(members) => visit_all(machine, meter, &mut members.iter().copied().map(Some)),
             Self::Row => {
                 machine.tick(meter, machine.piles().len() as u64)?;
                 for index in 0..machine.piles().len() {

@@ -57,7 +57,7 @@ fn split(expr: &Expr, name: Var) -> Option<[Expr; 2]> {
 }
 
 /// The differences that are at least 0 just where a comparison holds.
-pub(crate) fn gaps(guard: &Expr) -> Option<Vec<Expr>> {
+fn gaps(guard: &Expr) -> Option<Vec<Expr>> {
     let ExprKind::Compare(op, left, right) = &guard.kind else { return None };
     let gap = |greater: &Expr, lesser: &Expr, by: i64| {
         greater.clone().arith(Arith::Sub, lesser.clone()).arith(Arith::Sub, Expr::number(by, guard.span))
@@ -74,7 +74,7 @@ pub(crate) fn gaps(guard: &Expr) -> Option<Vec<Expr>> {
 
 impl Compiler {
     /// Gives the number of steps that stay outside the fan.
-    pub fn fan(&mut self, rule: &Move, cost: u64) -> Option<(usize, FanRule)> {
+    pub(super) fn fan(&mut self, rule: &Move, cost: u64) -> Option<(usize, FanRule)> {
         let outer = rule.steps.iter().rposition(|step| matches!(step, Step::Bind(_)))?;
         let (Step::Bind(binder), None) = (&rule.steps[outer], &rule.spends) else { return None };
         let name = Var::Slot(binder.slot);

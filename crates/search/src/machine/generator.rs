@@ -15,6 +15,7 @@ use super::state::Machine;
 use super::term::Term;
 use super::words::LEAST_PLAIN;
 use super::{Batch, Fan, KeyLayout, NO_PLAY, Words};
+use crate::alike::treats_piles_alike;
 
 /// How play ends at a position, for the player to move.
 #[derive(Clone, Copy, Debug)]
@@ -40,6 +41,7 @@ pub(crate) struct Generator {
     /// Whether a move may leave several heaps, or none.
     splits: bool,
     may_fail: bool,
+    sorts_rows: bool,
     machine: Machine,
 }
 
@@ -57,7 +59,7 @@ fn with_goal_as_scores(core: &Arc<Core>) -> Arc<Core> {
 impl Generator {
     pub fn new(core: &Arc<Core>, budget: &Budget) -> Result<Self> {
         let (core, layout) = (with_goal_as_scores(core), KeyLayout::of(&core.rules));
-        let mut compiler = Compiler { slots: core.slots, layout, sources: vec![None] };
+        let mut compiler = Compiler::new(core.slots, layout);
         let mut rules = Vec::new();
         let mut meter = budget.meter();
         for rule in &core.moves {
@@ -96,7 +98,8 @@ impl Generator {
         };
         let splits = core.moves.iter().any(|rule| matches!(&rule.effect, Effect::Leave(items) if !matches!(&items[..], [only] if only.ty == Type::Number)));
         let may_fail = core.may_fail() || splits && core.rules.check_several_heaps().is_err();
-        Ok(Self { core, rules, endings, objective, openings, cost, splits, may_fail, machine })
+        let sorts_rows = treats_piles_alike(&core);
+        Ok(Self { sorts_rows, core, rules, endings, objective, openings, cost, splits, may_fail, machine })
     }
 
     pub fn layout(&self) -> KeyLayout {
@@ -117,6 +120,11 @@ impl Generator {
     #[inline]
     pub fn may_fail(&self) -> bool {
         self.may_fail
+    }
+
+    /// Whether a row has the same values in any order.
+    pub fn sorts_rows(&self) -> bool {
+        self.sorts_rows
     }
 
     pub fn words(&mut self) -> &mut Words {
@@ -165,26 +173,10 @@ impl Generator {
         Ok(())
     }
 
-    /// Whether play can stop while moves are left.
-    pub fn has_endings(&self) -> bool {
-        !self.endings.is_empty()
-    }
-
-    /// The ending, if a `reaching` line or the goal's `until` stops play here.
-    pub fn ending(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<End>> {
-        let is_plain = self.machine.load(key, self.cost, meter)?;
-        self.loaded_ending(is_plain, meter)
-    }
-
     /// Leaves the moves in the output, even where play has stopped.
     pub fn moves(&mut self, key: &[i64], meter: &mut Meter) -> Result<()> {
         let is_plain = self.machine.load(key, self.cost, meter)?;
         self.loaded_moves(is_plain, meter)
-    }
-
-    #[inline]
-    pub fn pay_for_words(&mut self) -> Result<()> {
-        Ok(self.machine.pay_for_words()?)
     }
 
     #[inline(always)]

@@ -16,7 +16,11 @@ mod term;
 mod words;
 
 pub(crate) use batch::{Batch, Fan, FanValues};
-pub(crate) use fan::gaps;
+pub(crate) use compile::{Compiler, is_number};
+pub(crate) use divisors::{Divisors, MOST_DIVISORS, MOST_FACTORED};
+pub(crate) use domain::{Domain, Range, Stage};
 pub(crate) use generator::{End, Formula, Generator};
 pub(crate) use layout::KeyLayout;
+pub(crate) use rule::Place;
+pub(crate) use term::{Array, Combine, Term, digit, div_mod, gcd};
 pub(crate) use words::{LEAST_PLAIN, NO_PLAY, OPEN, UNKNOWN, Words};

@@ -13,7 +13,7 @@ use super::term::Term;
 use super::words::LEAST_PLAIN;
 
 /// Where an assignment writes.
-pub(super) enum Place {
+pub(crate) enum Place {
     Word(usize),
     Cell(Term),
 }
@@ -56,20 +56,13 @@ fn cost(rule: &Move) -> u64 {
 }
 
 impl Compiler {
-    pub fn rule(&mut self, rule: &Move) -> Rule {
+    pub(super) fn rule(&mut self, rule: &Move) -> Rule {
         let cost = cost(rule);
         let (outer, body) = match self.fan(rule, cost) {
             Some((outer, fan)) => (outer, Body::Fan(fan)),
             None => (rule.steps.len(), Body::Single(self.single(rule))),
         };
-        let stages = rule.steps[..outer].iter().map(|step| match step {
-            Step::Guard(guard) => Stage::Guard(self.truth(guard)),
-            Step::Bind(binder) => {
-                let domain = self.domain(&binder.domain);
-                self.bind(binder, domain, cost)
-            }
-        });
-        Rule { player: rule.player, cost, stages: stages.collect(), body }
+        Rule { player: rule.player, cost, stages: self.stages(&rule.steps[..outer], cost), body }
     }
 
     /// `None` for the whole row.

@@ -3,12 +3,33 @@
 use std::sync::Arc;
 
 use pilewise_budget::Meter;
-use pilewise_rules::{Arith, Compare, Expr, Int, Logic, Set, Value};
+use pilewise_rules::{Arith, Builtin, Compare, Expr, Int, Logic, Set, Value};
 
 use super::domain::{Domain, Range};
 use super::state::Machine;
 
-pub(super) enum Term {
+/// A way to join numbers, whose result does not depend on their order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Combine {
+    Count,
+    Sum,
+    Product,
+    Xor,
+    Min,
+    Max,
+    Gcd,
+    BitAnd,
+    BitOr,
+}
+
+/// Numbers in a list, or in lists of equal length within a list, one after another.
+pub(crate) struct Array {
+    pub items: Vec<i64>,
+    /// The length at each level, from the outside in.
+    pub lengths: Vec<usize>,
+}
+
+pub(crate) enum Term {
     Const(i64),
     /// A register plus a constant.
     Offset(usize, i64),
@@ -18,19 +39,52 @@ pub(super) enum Term {
     Compare(Compare, Box<[Term; 2]>),
     Logic(Logic, Box<[Term; 2]>),
     If(Box<[Term; 3]>),
-    Unary(fn(i64) -> Option<i64>, Box<Term>),
-    Binary(fn(i64, i64) -> Option<i64>, Box<[Term; 2]>),
+    Not(Box<Term>),
+    /// A function of one number, with its code.
+    Unary(Builtin, fn(i64) -> Option<i64>, Box<Term>),
+    Binary(Combine, Box<[Term; 2]>),
+    /// An entry of a constant list, or of a list of lists, with a place from 1 for each level.
+    Item(Array, Box<[Term]>),
+    /// The digit of a number at a place, counted from 1 at the left, in a constant base.
+    Digit(i64, Box<[Term; 2]>),
     /// The pile of the row at this index.
     Cell(Box<Term>),
     RowSize,
-    /// Combines the members from left to right. It gives up where there are none and no start.
-    Fold(Option<i64>, fn(i64, i64) -> Option<i64>, Box<Domain>),
+    /// Combines the members. It gives up where there are none, unless the result is then defined.
+    Fold(Combine, Box<Domain>),
     InRange(Box<Term>, Box<Range>),
     InSorted(Box<Term>, Vec<i64>),
     InSet(Box<Term>, Arc<Set>),
     InList(Box<Term>, Box<Domain>),
     PlainNumber(Box<Expr>),
     PlainTruth(Box<Expr>),
+}
+
+impl Combine {
+    /// The result for no numbers at all.
+    pub fn of_none(self) -> Option<i64> {
+        match self {
+            Self::Count | Self::Sum | Self::Xor | Self::Gcd | Self::BitOr => Some(0),
+            Self::Product => Some(1),
+            Self::BitAnd => Some(-1),
+            Self::Min | Self::Max => None,
+        }
+    }
+
+    #[inline]
+    fn join(self, total: i64, member: i64) -> Option<i64> {
+        match self {
+            Self::Count => Some(total + 1),
+            Self::Sum => total.checked_add(member),
+            Self::Product => total.checked_mul(member),
+            Self::Xor => Some(total ^ member),
+            Self::Min => Some(total.min(member)),
+            Self::Max => Some(total.max(member)),
+            Self::Gcd => gcd(total, member),
+            Self::BitAnd => Some(total & member),
+            Self::BitOr => Some(total | member),
+        }
+    }
 }
 
 impl Term {
@@ -69,9 +123,10 @@ impl Term {
             Self::If(parts) => {
                 parts[if parts[0].holds(machine, meter)? { 1 } else { 2 }].value(machine, meter)
             }
-            Self::Unary(function, inner) => function(inner.value(machine, meter)?),
-            Self::Binary(function, sides) => {
-                function(sides[0].value(machine, meter)?, sides[1].value(machine, meter)?)
+            Self::Not(inner) => Some(1 - inner.value(machine, meter)?),
+            Self::Unary(_, function, inner) => function(inner.value(machine, meter)?),
+            Self::Binary(combine, sides) => {
+                combine.join(sides[0].value(machine, meter)?, sides[1].value(machine, meter)?)
             }
             Self::Cell(index) => {
                 let place = usize::try_from(index.value(machine, meter)?).ok()?.checked_sub(1)?;
@@ -86,10 +141,21 @@ impl Term {
     #[inline(never)]
     fn collective(&self, machine: &mut Machine, meter: &mut Meter) -> Option<i64> {
         match self {
-            Self::Fold(start, combine, members) => {
-                let mut total = *start;
+            Self::Item(array, places) => {
+                let mut index = 0;
+                for (place, &length) in places.iter().zip(&array.lengths) {
+                    let place = usize::try_from(place.value(machine, meter)?).ok()?.checked_sub(1)?;
+                    index = (place < length).then_some(index * length + place)?;
+                }
+                Some(array.items[index])
+            }
+            Self::Digit(base, parts) => {
+                digit(parts[0].value(machine, meter)?, *base, parts[1].value(machine, meter)?)
+            }
+            Self::Fold(combine, members) => {
+                let mut total = combine.of_none();
                 members.each(machine, meter, &mut |_, _, member| {
-                    total = Some(total.map_or(Some(member), |total| combine(total, member))?);
+                    total = Some(total.map_or(Some(member), |total| combine.join(total, member))?);
                     Some(true)
                 })?;
                 total
@@ -124,7 +190,7 @@ impl Term {
 
 /// The quotient rounded down, and the remainder with the divisor's sign.
 #[inline]
-pub(super) fn div_mod(left: i64, right: i64) -> Option<(i64, i64)> {
+pub(crate) fn div_mod(left: i64, right: i64) -> Option<(i64, i64)> {
     if right > 0 && right & (right - 1) == 0 {
         return Some((left >> right.trailing_zeros(), left & (right - 1)));
     }
@@ -150,16 +216,27 @@ fn arith(op: Arith, left: i64, right: i64) -> Option<i64> {
     }
 }
 
+/// `None` for a negative number, or a place that it does not have.
+pub(crate) fn digit(number: i64, base: i64, place: i64) -> Option<i64> {
+    let length = if number == 0 { 1 } else { number.checked_ilog(base)? + 1 };
+    let to_the_right = length.checked_sub(u32::try_from(place).ok().filter(|place| *place > 0)?)?;
+    Some(div_mod(div_mod(number, base.pow(to_the_right))?.0, base)?.1)
+}
+
 /// Stein's algorithm.
-pub(super) fn gcd(left: i64, right: i64) -> Option<i64> {
+#[inline]
+pub(crate) fn gcd(left: i64, right: i64) -> Option<i64> {
     let (mut a, mut b) = (left.checked_abs()?, right.checked_abs()?);
     if a == 0 || b == 0 {
         return Some(a | b);
     }
     let twos = (a | b).trailing_zeros();
     a >>= a.trailing_zeros();
+    let mut zeros = b.trailing_zeros();
     while b != 0 {
-        b >>= b.trailing_zeros();
+        b >>= zeros;
+        // The zeros do not wait for the sign, which shortens the chain of steps.
+        zeros = (a - b).trailing_zeros();
         (a, b) = (a.min(b), (a - b).abs());
     }
     Some(a << twos)

@@ -4,11 +4,15 @@ use pilewise_budget::{Budget, Stop};
 use pilewise_proof::heap_game::HeapRules;
 use pilewise_proof::values::Values;
 use pilewise_proof::{Attempt, Found, Period, Theorem, Warrant};
-use pilewise_rules::{Fault, Int, Measure, Player, Result};
+use pilewise_rules::{Fault, Function, Int, Measure, Player, Result};
+use pilewise_search::{Number, Search};
 
 use super::{Answerer, Planner, Question, Rival, SEARCH_WEIGHT, race};
 use crate::Method;
 use crate::engines::heaps::HeapEngine;
+
+/// What it takes to ask a law about one position. A table is not worth more.
+const WORK_OF_A_CALL: f64 = 256.0;
 
 impl Planner {
     /// The heap engine, if the game is of its kind and the method allows it.
@@ -70,6 +74,48 @@ impl Planner {
             })?;
         }
         Ok(())
+    }
+
+    /// Search, and the number that `function` asks of it, if the method allows it.
+    fn search_for(&mut self, function: Function) -> Option<(&mut Search, Number)> {
+        let number = if function == Function::Best { Number::Best } else { Number::Length };
+        (self.method != Method::Law)
+            .then(|| (self.search.get_or_insert_with(|| Search::new(self.core.clone())), number))
+    }
+
+    /// As [`Self::prepare`], for so many calls of `length` or `best`.
+    pub(crate) fn prepare_numbers(
+        &mut self,
+        function: Function,
+        corner: &[u64],
+        calls: f64,
+        budget: &Budget,
+    ) -> Result<()> {
+        let has_rivals = self.method != Method::Search;
+        let Some((search, number)) = self.search_for(function) else { return Ok(()) };
+        let share =
+            if has_rivals { budget.with_work((calls * WORK_OF_A_CALL) as u64) } else { budget.clone() };
+        match search.prepare_numbers(number, corner, &share) {
+            Err(Fault::Stop(_)) if has_rivals => Ok(budget.check()?),
+            result => result,
+        }
+    }
+
+    /// See [`Search::gather_numbers`].
+    pub(crate) fn gather_numbers(
+        &mut self,
+        function: Function,
+        piles: &[&[i64]],
+        turn: Player,
+        out: &mut [i64],
+        budget: &Budget,
+    ) -> Result<bool> {
+        let Some((search, number)) = self.search_for(function) else { return Ok(false) };
+        let is_gathered = search.gather_numbers(number, piles, turn, out, budget)?;
+        if is_gathered {
+            self.answered = Answerer::Search;
+        }
+        Ok(is_gathered)
     }
 
     /// See [`Search::wins_along`].

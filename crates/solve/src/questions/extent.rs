@@ -83,8 +83,7 @@ pub(super) fn prepare_tables(
     for query in queries {
         let ceiling = |number| u64::try_from(spans.of(number).filter(|(least, _)| *least >= 0)?.1).ok();
         let corner: Option<Vec<u64>> = query.position.iter().map(ceiling).collect();
-        let (Some(measure), Some(corner), Some(settings)) =
-            (query.tabled(), corner, query.constant_settings())
+        let (true, Some(corner), Some(settings)) = (query.has_columns(), corner, query.constant_settings())
         else {
             continue;
         };
@@ -92,7 +91,16 @@ pub(super) fn prepare_tables(
         if cells <= SMALL_TABLE.max(choices * SPARSEST)
             && session.rules.check_pile_count(corner.len()).is_ok()
         {
-            session.planner(&settings, budget)?.prepare(measure, &corner, budget)?;
+            match query.tabled() {
+                Some(measure) => session.planner(&settings, budget)?.prepare(measure, &corner, budget)?,
+                None if session.subset_sum.is_some() => {}
+                None => session.planner(&settings, budget)?.prepare_numbers(
+                    query.function,
+                    &corner,
+                    choices,
+                    budget,
+                )?,
+            }
         }
     }
     Ok(())

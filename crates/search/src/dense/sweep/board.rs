@@ -7,7 +7,8 @@ use pilewise_budget::{Lease, Meter, Stop};
 use super::bits::{or_shifted, places, set_run, up_to};
 use super::frame::Frame;
 use super::plan::{Plan, Source};
-use crate::dense::losses::{Survey, Vector};
+use crate::dense::losses::Survey;
+use crate::dense::weights::Vector;
 
 pub(super) struct Board {
     pub frame: Frame,

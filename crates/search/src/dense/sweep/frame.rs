@@ -5,9 +5,7 @@
 
 use pilewise_budget::Stop;
 
-use crate::dense::losses::Vector;
-
-const MOST_WEIGHT: i64 = 64;
+use crate::dense::weights::{Vector, dot};
 
 #[derive(Default)]
 pub(super) struct Frame {
@@ -18,23 +16,6 @@ pub(super) struct Frame {
     pub corner: Vector,
     /// The number of values of each coordinate.
     pub sides: Vector,
-}
-
-pub(super) fn dot(left: &[i64], right: &[i64]) -> i128 {
-    left.iter().zip(right).map(|(&a, &b)| i128::from(a) * i128::from(b)).sum()
-}
-
-/// Positive weights, one of them 1, under which each of `losses` is positive.
-pub(super) fn find_weights(piles: usize, losses: &[Vector]) -> Option<Vector> {
-    let mut weights = Vector::from_elem(1, piles);
-    while let Some(loss) = losses.iter().find(|loss| dot(&weights, loss) <= 0) {
-        let pile = (0..piles).filter(|&pile| loss[pile] > 0).max_by_key(|&pile| loss[pile])?;
-        weights[pile] += 1;
-        if weights[pile] > MOST_WEIGHT || !weights.contains(&1) {
-            return None;
-        }
-    }
-    Some(weights)
 }
 
 /// Rows run along the last pile, unless they would be mostly padding.

@@ -11,9 +11,10 @@ use pilewise_budget::Meter;
 use pilewise_rules::{Last, Player, Result};
 
 use self::board::Board;
-use self::frame::{Frame, dot, find_weights};
-use super::losses::{Survey, Vector, shrinks};
-use super::{Price, Table};
+use self::frame::Frame;
+use super::losses::{Survey, shrinks};
+use super::weights::{Vector, dot, find_weights};
+use super::{Lookup, Price, Shortcut};
 use crate::Stripe;
 use crate::machine::Generator;
 use crate::valuation::{Outcomes, Valuation};
@@ -84,7 +85,7 @@ impl Sweep {
     }
 }
 
-impl Table<u8> for Sweep {
+impl Shortcut<u8> for Sweep {
     fn price(&self, corner: &[u64], generator: &Generator) -> Price {
         let frame = Frame::plain(&corner.iter().map(|most| (*most).min(1 << 62)).collect::<Vec<_>>());
         let rows = frame.rows() * generator.layout().turns() as f64;
@@ -110,7 +111,9 @@ impl Table<u8> for Sweep {
         }
         Ok(true)
     }
+}
 
+impl Lookup<u8> for Sweep {
     fn value(&mut self, key: &[i64], _: &mut Meter) -> Result<Option<u8>> {
         let Some(board) = &self.board else { return Ok(None) };
         let (head, piles) = key.split_at(key.len() - self.axes.len());

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::frame::Frame;
 use super::pattern::Pattern;
-use crate::dense::losses::{Losses, Survey, Vector};
+use crate::dense::losses::{Losses, Survey};
+use crate::dense::weights::Vector;
 
 /// A shorter series of moves is cheaper one by one than as a ray.
 const LONG_RAY: i64 = 4;

@@ -1,18 +1,20 @@
-//! A table of any measure, for uniform moves that only shrink the piles. Each move is a fixed offset
-//! in the table, so the rules are read once and not at every position.
+//! A table of any measure, for uniform moves that only shrink the piles, where some take any amount along a
+//! direction. Such a ray adds one move to those of the position a step back, so it costs one step and not its length.
 
 use pilewise_budget::{Lease, Meter, Stop};
 use pilewise_rules::{Fault, Player, Result};
 
-use super::losses::{Losses, Survey, Vector, shrinks};
-use super::{Price, Table, price_of_cells, reserve};
+use super::losses::{Losses, Survey, shrinks};
+use super::weights::Vector;
+use super::{Lookup, Price, Shortcut, volume};
+use crate::kernel::{Cells, Coding};
 use crate::machine::Generator;
 use crate::valuation::Valuation;
 
 /// With more than these, a table that reads the rules at each position needs far less memory.
 const MOST_OFFSETS: i64 = 1 << 20;
 const MOST_RAYS: usize = 64;
-/// That table also scans a longer range as quickly, and can often skip it; but it holds no memories.
+/// That table also scans a longer range as quickly, and can often skip it.
 const LONG_RANGE: i64 = 64;
 
 #[derive(Clone, Copy)]
@@ -44,11 +46,12 @@ struct Layer<V> {
     rays: Vec<Ray<V>>,
 }
 
-pub(crate) struct OffsetTable<V: Valuation> {
+pub(crate) struct RayTable<V: Valuation> {
     tally: V,
     layers: Vec<Layer<V>>,
     /// Position by position, and for each layer by layer.
-    cells: Vec<V::Value>,
+    cells: Option<Cells>,
+    solved: usize,
     /// For each pile, its greatest value and how far one more moves the index.
     axes: Vec<(i64, usize)>,
     next: Vec<i64>,
@@ -56,12 +59,13 @@ pub(crate) struct OffsetTable<V: Valuation> {
     lease: Option<Lease>,
 }
 
-impl<V: Valuation> OffsetTable<V> {
+impl<V: Valuation> RayTable<V> {
     pub fn new(tally: V) -> Self {
         Self {
             tally,
             layers: Vec::new(),
-            cells: Vec::new(),
+            cells: None,
+            solved: 0,
             axes: Vec::new(),
             next: Vec::new(),
             has_turn: false,
@@ -103,7 +107,7 @@ impl<V: Valuation> OffsetTable<V> {
             lease.grow(lines as u64 * size_of::<V>() as u64)?;
             let (takes, tallies) = ([losses.nth(0), losses.nth(1)], vec![self.tally.clone(); lines]);
             layer.rays.push(Ray { first: offset(0).0, takes, floors: [0; 2], tallies, place: 0 });
-        } else if losses.count > LONG_RANGE && layer.head.len() == usize::from(self.has_turn) {
+        } else if losses.count > LONG_RANGE {
             return Ok(false);
         } else {
             if layer.offsets.len() as i64 + losses.count > MOST_OFFSETS {
@@ -135,11 +139,15 @@ impl<V: Valuation> OffsetTable<V> {
     /// Solves every layer of the next position, with no stop in between. Gives the work that it took
     /// and the bytes by which the tallies grew.
     #[inline]
-    fn solve_next(&mut self, ends: &[Option<V::Value>], generator: &mut Generator) -> (u64, u64) {
+    fn solve_next(
+        &mut self,
+        values: &mut [Option<V::Value>],
+        cells: &Cells,
+        generator: &mut Generator,
+    ) -> (u64, u64) {
         let (pile, words) = (self.next[self.next.len() - 1], generator.words());
         let (mut work, mut growth) = (0, 0);
-        for (layer, end) in self.layers.iter_mut().zip(ends) {
-            let (cells, index) = (self.cells.as_slice(), self.cells.len());
+        for ((layer, value), index) in self.layers.iter_mut().zip(values).zip(self.solved..) {
             for ray in &mut layer.rays {
                 ray.place = if ray.place + 1 < ray.tallies.len() { ray.place + 1 } else { 0 };
                 let tally = &mut ray.tallies[ray.place];
@@ -148,30 +156,26 @@ impl<V: Valuation> OffsetTable<V> {
                     tally.clear();
                 }
                 if pile >= ray.floors[0] {
-                    tally.add(cells[index - ray.first.back], ray.first.score, words);
+                    tally.add(cells.value::<V>(index - ray.first.back), ray.first.score, words);
                 }
                 (work, growth) =
                     (work + 4 + (bytes as u64 / 64).min(16), growth + (tally.heap_bytes() - bytes) as u64);
             }
             self.tally.clear();
             let allowed = layer.allowed.iter().take_while(|offset| offset.floor <= pile);
-            work += 2 + self
-                .tally
-                .add_all(allowed.map(|offset| (cells[index - offset.back], offset.score)), words)
-                .1 as u64
-                / 2;
+            let moves = allowed.map(|offset| (cells.value::<V>(index - offset.back), offset.score));
+            work += 2 + self.tally.add_all(moves, words).1 as u64 / 2;
             let lines = layer.rays.iter().map(|ray| &ray.tallies[ray.place]);
-            self.cells.push(end.unwrap_or_else(|| self.tally.value(lines, words)));
+            value.get_or_insert_with(|| self.tally.value(lines, words));
         }
         (work, growth)
     }
 
-    /// For each layer of the next position, its value if play ends there.
+    /// For each layer of the next position, its value if it has no move.
     #[inline]
     fn find_ends(
         &self,
         ends: &mut [Option<V::Value>],
-        key: &mut Vec<i64>,
         generator: &mut Generator,
         meter: &mut Meter,
     ) -> Result<()> {
@@ -179,21 +183,66 @@ impl<V: Valuation> OffsetTable<V> {
         for (layer, end) in self.layers.iter().zip(ends) {
             let can_move = layer.allowed.first().is_some_and(|offset| offset.floor <= pile)
                 || layer.rays.iter().any(|ray| ray.floors[0] <= pile);
-            *end = None;
-            if !can_move || generator.has_endings() {
-                key.clear();
-                key.extend(layer.head.iter().chain(&self.next));
-                *end = if can_move { generator.ending(key, meter)? } else { generator.expand(key, meter)? }
-                    .map(V::ended);
-            }
+            *end = if can_move {
+                None
+            } else {
+                generator.expand(&[&layer.head[..], &self.next].concat(), meter)?.map(V::ended)
+            };
         }
         Ok(())
     }
+
+    /// Goes on until the cell at `target` is done. Gives false if the rules turn out not to suit it.
+    fn fill_cells(
+        &mut self,
+        cells: &mut Cells,
+        target: usize,
+        generator: &mut Generator,
+        meter: &mut Meter,
+    ) -> Result<bool> {
+        let mut values = vec![None; self.layers.len()];
+        while self.solved <= target {
+            if self.next[self.next.len() - 1] == 0 {
+                self.start_row(meter)?;
+            }
+            match self.find_ends(&mut values, generator, meter) {
+                Err(Fault::Input(_)) => return Ok(false),
+                other => other?,
+            }
+            let (work, bytes) = self.solve_next(&mut values, cells, generator);
+            for value in values.iter().flatten() {
+                // The tallies have moved on, so after a stop here the table is of no more use.
+                if !cells.put(self.solved, (*value).into(), meter.budget()).unwrap_or(false) {
+                    return Ok(false);
+                }
+                self.solved += 1;
+            }
+            for (pile, &(most, _)) in self.next.iter_mut().zip(&self.axes).rev() {
+                *pile = if *pile < most { *pile + 1 } else { 0 };
+                if *pile > 0 {
+                    break;
+                }
+            }
+            if let (1.., Some(lease)) = (bytes, &mut self.lease) {
+                lease.grow(bytes)?;
+            }
+            if self.solved % (1 << 16) < self.layers.len() {
+                meter.budget().report("positions solved", self.solved as u64, Some(cells.len() as u64));
+            }
+            meter.tick(work)?;
+        }
+        Ok(true)
+    }
+
+    fn value_at(&self, index: Option<usize>) -> Option<V::Value> {
+        Some(self.cells.as_ref()?.value::<V>(index.filter(|index| *index < self.solved)?))
+    }
 }
 
-impl<V: Valuation> Table<V::Value> for OffsetTable<V> {
+impl<V: Valuation> Shortcut<V::Value> for RayTable<V> {
     fn price(&self, corner: &[u64], generator: &Generator) -> Price {
-        price_of_cells::<V::Value>(corner, generator.layout().turns(), 4)
+        let cells = volume(corner) * generator.layout().turns() as f64;
+        Price { units: 4.0 * cells, bytes: cells * f64::from(Coding::narrowest(V::QUANTITY).width()) / 8.0 }
     }
 
     fn resize(&mut self, corner: &[u64], generator: &mut Generator, meter: &mut Meter) -> Result<bool> {
@@ -201,7 +250,8 @@ impl<V: Valuation> Table<V::Value> for OffsetTable<V> {
         let far: Vec<i64> = corner.iter().map(|&most| most as i64).collect();
         let Some(survey) = Survey::at(&far, generator, meter)? else { return Ok(false) };
         let mut lease = meter.budget().lease(0)?;
-        self.cells = reserve(price_of_cells::<V::Value>(corner, survey.layers.len(), 4), &mut lease)?;
+        let cells = (volume(corner) * survey.layers.len() as f64) as usize;
+        self.cells = Some(Cells::new(cells, Coding::narrowest(V::QUANTITY), meter.budget())?);
         let mut stride = survey.layers.len();
         for &most in far.iter().rev() {
             self.axes.insert(0, (most, stride));
@@ -227,58 +277,31 @@ impl<V: Valuation> Table<V::Value> for OffsetTable<V> {
 
     fn fill(&mut self, piles: &[u64], generator: &mut Generator, meter: &mut Meter) -> Result<bool> {
         let Some(target) = self.index(piles.iter().map(|&pile| pile as i64)) else { return Ok(false) };
-        let (mut ends, mut key, mut growth) = (vec![None; self.layers.len()], Vec::new(), 0);
-        while self.cells.len() <= target {
-            if self.next[self.next.len() - 1] == 0 {
-                self.start_row(meter)?;
-            }
-            match self.find_ends(&mut ends, &mut key, generator, meter) {
-                Err(Fault::Input(_)) => return Ok(false),
-                other => other?,
-            }
-            let (work, bytes) = self.solve_next(&ends, generator);
-            for (pile, &(most, _)) in self.next.iter_mut().zip(&self.axes).rev() {
-                *pile = if *pile < most { *pile + 1 } else { 0 };
-                if *pile > 0 {
-                    break;
-                }
-            }
-            growth += bytes;
-            if let (1.., Some(lease)) = (growth, &mut self.lease) {
-                lease.grow(std::mem::take(&mut growth))?;
-            }
-            if self.cells.len() % (1 << 16) < self.layers.len() {
-                meter.budget().report(
-                    "positions solved",
-                    self.cells.len() as u64,
-                    Some(self.cells.capacity() as u64),
-                );
-            }
-            generator.pay_for_words()?;
-            meter.tick(work)?;
-        }
-        Ok(true)
+        let Some(mut cells) = self.cells.take() else { return Ok(false) };
+        let suits = self.fill_cells(&mut cells, target, generator, meter);
+        self.cells = Some(cells);
+        suits
     }
+}
 
+impl<V: Valuation> Lookup<V::Value> for RayTable<V> {
     fn value(&mut self, key: &[i64], _: &mut Meter) -> Result<Option<V::Value>> {
         let (head, piles) = key.split_at(key.len() - self.axes.len());
         let Some(layer) = self.layers.iter().position(|layer| layer.head == head) else {
             return Ok(Some(V::UNKNOWN));
         };
-        Ok(self.index(piles.iter().copied()).and_then(|index| self.cells.get(index + layer)).copied())
+        Ok(self.value_at(self.index(piles.iter().copied()).map(|index| index + layer)))
     }
 
     fn gather(&self, numbers: &[&[i64]], turn: Player, out: &mut [i64]) -> bool {
         let layer = if self.has_turn { turn as usize } else { 0 };
         out.iter_mut().enumerate().all(|(lane, out)| {
-            let cell = self
-                .index(numbers.iter().map(|column| column[lane]))
-                .and_then(|index| self.cells.get(index + layer));
-            cell.map(|cell| *out = (*cell).into()).is_some()
+            let index = self.index(numbers.iter().map(|column| column[lane]));
+            self.value_at(index.map(|index| index + layer)).map(|value| *out = value.into()).is_some()
         })
     }
 
     fn solved(&self) -> u64 {
-        self.cells.len() as u64
+        self.solved as u64
     }
 }

@@ -4,6 +4,7 @@
 use pilewise_budget::{Lease, Meter, Stop};
 use rustc_hash::FxHashMap;
 
+use crate::kernel::Cells;
 use crate::machine::Words;
 use crate::valuation::Valuation;
 
@@ -62,7 +63,7 @@ impl<V: Valuation> Lines<V> {
         &mut self,
         course: Course,
         length: usize,
-        cells: &[V::Value],
+        cells: &Cells,
         blank: &V,
         words: &mut Words,
     ) -> Option<usize> {
@@ -75,8 +76,11 @@ impl<V: Valuation> Lines<V> {
         }
         let line = &mut self.lines[place];
         let bytes = line.tally.heap_bytes();
-        while line.length < length && cells[course.first + line.length * course.step] != V::UNKNOWN {
-            line.tally.add(cells[course.first + line.length * course.step], course.score, words);
+        while line.length < length
+            && let next = cells.value::<V>(course.first + line.length * course.step)
+            && next != V::UNKNOWN
+        {
+            line.tally.add(next, course.score, words);
             line.length += 1;
         }
         self.bytes += (line.tally.heap_bytes() - bytes) as u64;
