@@ -3,8 +3,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
+use crate::crew::Quarters;
 use crate::memory::Account;
-use crate::{Host, Lease, Meter, Progress, Stop, SystemHost};
+use crate::{Crew, Host, Lease, Meter, Progress, Stop, SystemHost};
 
 /// No machine does more units than this in a second, so more work than that "plainly can't fit".
 const FASTEST_UNITS_PER_SECOND: f64 = 4e9;
@@ -20,6 +21,8 @@ pub struct Limits {
 struct Tally {
     spent: AtomicU64,
     progress: Mutex<Option<Progress>>,
+    /// These end with the call that the budget was renewed for, so a process can fork between calls.
+    quarters: Quarters,
 }
 
 /// Clones share the memory account and the count of work.
@@ -106,6 +109,11 @@ impl Budget {
     /// How many threads may run. At 1 none may be spawned: that traps in a browser.
     pub fn threads(&self) -> usize {
         self.limits.threads
+    }
+
+    /// So many threads beside this one, which must be fewer than [`Self::threads`].
+    pub fn crew(&self, helpers: usize) -> Crew<'_> {
+        self.tally.quarters.call_up(helpers)
     }
 
     /// Seconds since any fixed moment.

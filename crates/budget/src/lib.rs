@@ -4,11 +4,13 @@
 //! The clock comes from a [`Host`], because `Instant::now` traps in a browser.
 
 mod budget;
+mod crew;
 mod host;
 mod memory;
 mod meter;
 
 pub use budget::{Budget, Limits};
+pub use crew::Crew;
 pub use host::{Host, Progress, SystemHost};
 pub use memory::Lease;
 pub use meter::Meter;

@@ -99,8 +99,11 @@ impl Blocks {
         let (own, shares) =
             Helpers::divide(&self.window, far, checking, self.cover.len(), end - table.values.len(), budget);
         let mut meter = budget.meter();
-        std::thread::scope(|scope| {
-            let helpers = Helpers::start(scope, level, &self.window, self.cover.len(), shares, budget);
+        let crew = budget.crew(shares.len());
+        let (helpers, jobs) = Helpers::new(level, &self.window, self.cover.len(), shares, budget)
+            .filter(|_| !crew.is_empty())
+            .unzip();
+        crew.run(jobs.into_iter().flatten(), move || {
             while table.values.len() < end && !self.spent {
                 meter.tick(work)?;
                 let helped = helpers.as_ref().map(|helpers| (helpers, own.as_slice()));

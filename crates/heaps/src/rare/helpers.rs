@@ -2,8 +2,7 @@
 //!
 //! Each has a window of its own, and is told the indices of each block as it is guessed.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::{Builder, Scope};
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 
 use fearless_simd::{Level, dispatch, prelude::*};
 use pilewise_budget::Budget;
@@ -16,6 +15,8 @@ const LEAD: usize = 4;
 /// With fewer loads a block than this, or fewer heaps to go, a helper costs more than it saves.
 const LEAST_LOADS: usize = if cfg!(test) { 16 } else { 4000 };
 const LEAST_HEAPS: usize = if cfg!(test) { BLOCK } else { 32 * BLOCK };
+/// How often an empty channel is looked at before a thread sleeps.
+const LOOKS: usize = 1000;
 
 pub(super) struct Helpers(Vec<(Sender<[u32; BLOCK]>, Receiver<Cover>)>);
 
@@ -43,31 +44,29 @@ impl Helpers {
         (window.bundles(own), given.chunks(each).map(|share| window.bundles(share)).collect())
     }
 
-    /// None if there are no shares, or not all helpers could be had. They end when this is dropped.
-    pub(super) fn start<'scope>(
-        scope: &'scope Scope<'scope, '_>,
+    /// The helpers, and the job of each, which ends when they are dropped. None if there are no shares, or memory is short.
+    pub(super) fn new(
         level: Level,
         window: &Window,
         width: usize,
         shares: Vec<Vec<Bundle>>,
         budget: &Budget,
-    ) -> Option<Self> {
-        let start_one = |share: Vec<Bundle>| {
+    ) -> Option<(Self, Vec<impl FnOnce() + Send + use<>>)> {
+        let prepare = |share: Vec<Bundle>| {
             let window = window.copy(budget)?;
             let ((tell, guesses), (answer, covers)) = (channel(), channel());
-            let work = move || dispatch!(level, simd => help(simd, window, &share, width, guesses, answer));
-            Builder::new().spawn_scoped(scope, work).ok()?;
-            Some((tell, covers))
+            let job = move || dispatch!(level, simd => help(simd, window, &share, width, guesses, answer));
+            Some(((tell, covers), job))
         };
-        let helpers: Vec<_> = shares.into_iter().map(start_one).collect::<Option<_>>()?;
-        (!helpers.is_empty()).then_some(Self(helpers))
+        let (helpers, jobs): (Vec<_>, _) = shares.into_iter().map(prepare).collect::<Option<_>>()?;
+        (!helpers.is_empty()).then_some((Self(helpers), jobs))
     }
 
     /// Adds the helpers' options for the next block. Returns false if one of them has died.
     #[inline(always)]
     pub(super) fn add_to(&self, cover: &mut Cover) -> bool {
         for (_, covers) in &self.0 {
-            let Ok(theirs) = covers.recv() else { return false };
+            let Some(theirs) = receive(covers) else { return false };
             cover
                 .as_flattened_mut()
                 .iter_mut()
@@ -85,6 +84,17 @@ impl Helpers {
     }
 }
 
+/// A block takes about as long as to wake a thread, so this looks for a while before it sleeps.
+fn receive<T>(channel: &Receiver<T>) -> Option<T> {
+    for _ in 0..LOOKS {
+        match channel.try_recv() {
+            Err(TryRecvError::Empty) => std::thread::yield_now(),
+            outcome => return outcome.ok(),
+        }
+    }
+    channel.recv().ok()
+}
+
 #[inline(always)]
 fn help<S: Simd>(
     simd: S,
@@ -96,7 +106,7 @@ fn help<S: Simd>(
 ) {
     for block in 0.. {
         if block >= LEAD {
-            let Ok(indices) = guesses.recv() else { return };
+            let Some(indices) = receive(&guesses) else { return };
             window.append(&indices);
         }
         let mut cover = vec![[0; BLOCK]; width];

@@ -153,7 +153,7 @@ impl RareValues {
             };
             // Single heaps need no more memory, so a refusal here stops nothing.
             if batches.make_room(values, bound).is_ok() {
-                return batches.solve(Table { moves, game, values }, bound, end, budget.threads());
+                return batches.solve(Table { moves, game, values }, bound, end, budget);
             }
         }
         self.batches = None;

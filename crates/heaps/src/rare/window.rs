@@ -4,13 +4,13 @@
 //! load start at any heap. To xor all indices with x, go to plane p xor (x / 8), and shuffle the
 //! bits of each byte by x % 8.
 
-use fearless_simd::{prelude::*, u8x16, u8x32};
+use fearless_simd::{prelude::*, u8x16, u8x64};
 use pilewise_budget::{Budget, Lease};
 
 use super::BLOCK;
 
 /// One plane of one block, in registers.
-pub(super) type Lanes<S> = [u8x32<S>; BLOCK / 32];
+pub(super) type Lanes<S> = [u8x64<S>; BLOCK / 64];
 
 /// For each plane, the options of each heap of a block.
 pub(super) type Cover = Vec<[u8; BLOCK]>;
@@ -102,8 +102,8 @@ impl Window {
             for bundle in bundles {
                 let Some(target) = cover.get_mut(source ^ (bundle.index / 8) as usize) else { continue };
                 let options = gather(simd, past, bundle);
-                for (bytes, options) in target.as_chunks_mut::<32>().0.iter_mut().zip(&options) {
-                    (u8x32::load_array_ref(simd, bytes) | *options).store_array(bytes);
+                for (bytes, options) in target.as_chunks_mut::<64>().0.iter_mut().zip(&options) {
+                    (u8x64::load_array_ref(simd, bytes) | *options).store_array(bytes);
                 }
             }
         }
@@ -128,16 +128,16 @@ fn bundle(places: impl Iterator<Item = (u32, usize)>) -> Vec<Bundle> {
 
 #[inline(always)]
 fn gather<S: Simd>(simd: S, bytes: &[u8], bundle: &Bundle) -> Lanes<S> {
-    let mut lanes = [u8x32::splat(simd, 0); BLOCK / 32];
+    let mut lanes = [u8x64::splat(simd, 0); BLOCK / 64];
     for &place in &bundle.places {
         let block = &bytes[place as usize..place as usize + BLOCK];
         for (number, lane) in lanes.iter_mut().enumerate() {
-            *lane |= u8x32::from_slice(simd, &block[32 * number..][..32]);
+            *lane |= u8x64::from_slice(simd, &block[64 * number..][..64]);
         }
     }
     let [low, high] = &SHUFFLES[bundle.index as usize % 8];
-    let low = u8x32::block_splat(u8x16::load_array_ref(simd, low));
-    let high = u8x32::block_splat(u8x16::load_array_ref(simd, high));
+    let low = u8x64::block_splat(u8x16::load_array_ref(simd, low));
+    let high = u8x64::block_splat(u8x16::load_array_ref(simd, high));
     for lane in &mut lanes {
         *lane = low.swizzle_dyn_within_blocks(*lane & 15) | high.swizzle_dyn_within_blocks(*lane >> 4);
     }

@@ -7,7 +7,7 @@
 
 use std::collections::BinaryHeap;
 
-use fearless_simd::{prelude::*, u8x32};
+use fearless_simd::{prelude::*, u8x64};
 
 use super::BLOCK;
 use super::window::{Bundle, Offset, Window};
@@ -77,17 +77,17 @@ impl Witnesses {
             }
             for bundle in &plane.bundles {
                 let found = window.newest_options(simd, bundle);
-                for (bytes, found) in missing.as_chunks_mut::<32>().0.iter_mut().zip(&found) {
-                    (u8x32::load_array_ref(simd, bytes) & !*found).store_array(bytes);
+                for (bytes, found) in missing.as_chunks_mut::<64>().0.iter_mut().zip(&found) {
+                    (u8x64::load_array_ref(simd, bytes) & !*found).store_array(bytes);
                 }
             }
-            for (number, bytes) in missing.as_chunks::<32>().0.iter().enumerate() {
-                let mut lanes = u8x32::load_array_ref(simd, bytes).simd_gt(0).to_bitmask();
+            for (number, bytes) in missing.as_chunks::<64>().0.iter().enumerate() {
+                let mut lanes = u8x64::load_array_ref(simd, bytes).simd_gt(0).to_bitmask();
                 while lanes != 0 {
                     let lane = lanes.trailing_zeros() as usize;
                     let mut bits = bytes[lane];
                     while bits != 0 {
-                        stragglers.push((32 * number + lane, 8 * u32::from(target) + bits.trailing_zeros()));
+                        stragglers.push((64 * number + lane, 8 * u32::from(target) + bits.trailing_zeros()));
                         bits &= bits - 1;
                     }
                     lanes &= lanes - 1;

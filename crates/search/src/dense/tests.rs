@@ -1,8 +1,10 @@
 //! Each kind of table against search from the position, on boxes wide enough for every fast path.
 
+use std::sync::Arc;
+
 use fastrand::Rng;
-use pilewise_budget::{Budget, Stop};
-use pilewise_rules::{Fault, Int, Measure, Player};
+use pilewise_budget::{Budget, Limits, Stop, SystemHost};
+use pilewise_rules::{Fault, Int, Measure, Outcome, Player};
 
 use super::{Asked, GeneralTable, LimitTable, Progress, RayTable, Shelf, Shortcut, Sweep, is_uniform};
 use crate::graph::{Memo, Space};
@@ -253,6 +255,51 @@ fn general_tables_agree_with_search_in_races() {
 }
 
 #[test]
+fn general_tables_agree_with_search_where_the_last_move_overshoots() {
+    let moves = [
+        "move A = 2*A + 1",
+        "move A = k*A + # for k in 2..9",
+        "add # to A",
+        "move A += 1 + A*A if A % 3 == 1",
+    ];
+    let endings = [
+        "reaching a + b >= 60 wins",
+        "reaching a + b > 90 loses; reaching a + b >= 60 wins",
+        "reaching a + b >= 60 and a % 5 == 0 draws; reaching a + b >= 60: second wins",
+        "reaching a + b >= 60 and 9 / (a - 77) < 5 wins; reaching a + b >= 60 loses",
+    ];
+    let goals = ["minimize moves until a + b >= 60", "maximize 3*a - b until a + b >= 60"];
+    check::<Outcomes>(24, &[20, 20], &moves, &endings, general);
+    check::<Lengths>(24, &[20, 20], &moves, &endings, general);
+    check::<Best>(16, &[20, 20], &moves, &goals, general);
+}
+
+#[test]
+fn positions_that_only_end_a_race_take_no_memory() {
+    let limits = Limits { seconds: None, bytes: 3 << 20, threads: 1 };
+    let budget = Budget::new(limits, Arc::new(SystemHost::default()));
+    let core = core("add 1; move n *= 50; reaching n >= 10^6 wins", &budget).unwrap();
+    let generator = &mut Generator::new(&core, &budget).unwrap();
+    let mut shelf =
+        Shelf::new(Vec::new(), GeneralTable::new(Outcomes::default(), 1, Backend::Fastest, generator));
+    assert!(reaches(&mut shelf, &Asked { low: &[1], high: &[1], key: Some(&[1]) }, generator, &budget));
+    // From 20,000 on a move ends the game, and below that the players can only add 1.
+    for (pile, outcome) in [(20_000, Outcome::Win), (19_999, Outcome::Lose), (19_998, Outcome::Win)] {
+        assert_eq!(shelf.value(&[pile], &[pile], &mut budget.meter()), Ok(Some(outcome as u8)));
+    }
+}
+
+#[test]
+fn general_tables_agree_with_search_where_long_fans_give_way_to_short_ones() {
+    let text = "pile a; take 1..a if a % 1500 < 1100; take 1, 3 if a % 7 > 0";
+    let compiled: Kind<Mex> = |generator, piles| {
+        let table = GeneralTable::new(Mex::blank(&generator.core), piles, Backend::Fastest, generator);
+        Some(Shelf::new(Vec::new(), table))
+    };
+    assert!(agrees::<Mex>(text, &[3200], compiled));
+}
+
+#[test]
 fn general_tables_agree_with_search_where_stones_pass_between_piles() {
     let moves = [
         TRANSFERS,
@@ -276,6 +323,12 @@ fn general_tables_agree_with_search_with_memories_and_rows() {
         "move A -= #, m += 1",
         "move A -= 1, m = 30 if A == 1#",
     ];
+    check_general(
+        6,
+        &[90],
+        &["move A -= # + m, m = 1 - m", "move A -= #, m = A % 2"],
+        "memory m = 0; move a -= 9, m = 1",
+    );
     check_general(10, &[50], &moves, "memory m = 1");
     check_general(4, &[6, 20], &moves, "memory m = a / 2");
     let moves = [

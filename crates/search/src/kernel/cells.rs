@@ -9,7 +9,6 @@ use pilewise_budget::{Budget, Lease, Stop};
 use pilewise_rules::Outcome;
 
 use crate::machine::NO_PLAY;
-use crate::pages;
 use crate::valuation::{DRAWN, Lengths, Timed, Valuation};
 
 /// Not solved yet.
@@ -136,7 +135,6 @@ impl Cells {
         let words = len.checked_mul(width as usize).ok_or(Stop::Memory)?.div_ceil(64);
         let lease = budget.lease(8 * words as u64)?;
         let words = bytemuck::try_zeroed_slice_box(words).map_err(|()| Stop::Memory)?;
-        pages::prefer_large(&words);
         Ok(Self { words, coding, width, len, lease })
     }
 
@@ -270,6 +268,17 @@ impl Cells {
             }
         }
         Ok(())
+    }
+
+    /// As [`Self::wins`], for cells that lie `step` apart.
+    pub fn spaced_wins(&self, first: usize, step: isize, count: usize) -> Option<u32> {
+        (self.width == 2).then_some(())?;
+        let (wins, common) = (0..count).rev().fold((0, u64::MAX), |(wins, common), lane| {
+            let index = first.wrapping_add_signed(step * lane as isize);
+            let code = self.words[index / CELLS_PER_WORD].load(Relaxed) >> (2 * (index % CELLS_PER_WORD));
+            (wins << 1 | code as u32 & 1, common & code)
+        });
+        (common & 2 != 0).then_some(wins)
     }
 
     /// For up to 32 cells of two bits, a bit each: set if it is won. `None` unless all are solved.

@@ -41,6 +41,8 @@ pub(crate) struct Frame {
     pub origin: Vec<i64>,
     /// How far one more in each word moves the index.
     pub weights: Vec<i64>,
+    /// Whether moves are expected to leave the box for keys where play has stopped, which need no cell.
+    pub omits_endings: bool,
     /// From the outside in. There is at least one.
     axes: Vec<Axis>,
 }
@@ -116,7 +118,7 @@ impl Frame {
         if axes.is_empty() {
             axes.push(Axis { side: 1, stride: 1, step: vec![0; width] });
         }
-        Some(Self { low, high, ceilings, origin, weights, axes })
+        Some(Self { low, high, ceilings, origin, weights, omits_endings: false, axes })
     }
 
     pub fn axes(&self) -> &[Axis] {

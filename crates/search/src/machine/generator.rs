@@ -206,6 +206,12 @@ impl Generator {
         Ok(())
     }
 
+    /// Whether a `reaching` line or an `until` stops play here.
+    pub fn has_stopped(&mut self, key: &[i64], meter: &mut Meter) -> Result<bool> {
+        let is_plain = self.machine.load(key, self.cost, meter)?;
+        Ok(self.loaded_ending(is_plain, meter)?.is_some())
+    }
+
     /// Gives the ending, or else leaves at least one move in the output.
     #[inline]
     pub fn expand(&mut self, key: &[i64], meter: &mut Meter) -> Result<Option<End>> {

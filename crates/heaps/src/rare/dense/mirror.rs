@@ -4,7 +4,7 @@ use pilewise_budget::Stop;
 
 use crate::values::Values;
 
-/// So many splits are sifted between two branches, as those are hard to predict.
+/// Splits are sifted so many at a time.
 pub(super) const CHUNK: usize = 256;
 
 /// The low and the high bytes of the values of a chunk.

@@ -20,13 +20,15 @@ use search::{Batch, Past, Search};
 
 /// The most heaps in a batch. Only splits in the first chunk can then leave a heap of the batch.
 const BATCH: usize = CHUNK;
+/// A thread takes so many heaps at a time.
+const GANG: usize = 16;
 /// A batch is so many times shorter than the table, so that near moves seldom matter.
 const SHORTER: usize = if cfg!(test) { 8 } else { 64 };
 /// Past so many splits for each value, too few have a new one for marking to pay.
 const MARKS_A_VALUE: usize = if cfg!(test) { 1 } else { 6 };
 /// A batch has at most about so many splits, so that limits are looked at often enough.
 const MOST_SPLITS: usize = 1 << 26;
-/// Starting a thread takes about as long as sifting so many splits.
+/// Waking a thread takes about as long as sifting so many splits.
 const SPLITS_A_THREAD: usize = if cfg!(test) { 1 } else { 1 << 17 };
 
 #[derive(Debug)]
@@ -60,7 +62,7 @@ impl Batches {
         table: Table,
         bound: usize,
         end: usize,
-        threads: usize,
+        budget: &Budget,
     ) -> Result<u64, Stop> {
         let Table { moves, game, values } = table;
         let (first_heap, amounts) = (values.len(), moves.splits.len());
@@ -73,8 +75,9 @@ impl Batches {
         let searches = &mut self.searches[..count];
 
         let past = Past { moves, game, values, mirror, batch };
-        // Threads start one after another, so the sum of that and a share is least at the root.
-        search_all(&past, searches, threads.min((count * splits / SPLITS_A_THREAD).isqrt()));
+        // Threads wake one after another, so the sum of that and a share is least at the root.
+        let threads = budget.threads().min((count * splits / SPLITS_A_THREAD).isqrt()).clamp(1, count);
+        search_all(&past, searches, threads - 1, budget);
         for search in searches.iter_mut() {
             let past = Past { moves, game, values, mirror, batch };
             let value = search.settle(&past);
@@ -92,20 +95,14 @@ fn recent_mean(values: &Values) -> usize {
 }
 
 /// Runs a search for each heap of the batch. A thread that can't be had leaves more to the others.
-fn search_all(past: &Past, searches: &mut [Search], threads: usize) {
-    let threads = threads.min(searches.len());
-    let queue = Mutex::new(searches.iter_mut().zip(past.batch.first_heap..));
+fn search_all(past: &Past, searches: &mut [Search], helpers: usize, budget: &Budget) {
+    let queue = Mutex::new(searches.chunks_mut(GANG).zip((past.batch.first_heap..).step_by(GANG)));
     let next = || queue.lock().ok()?.next();
     let work = || {
         let mut marks = blank_marks();
-        while let Some((search, heap)) = next() {
-            search.start(past, heap, &mut marks);
+        while let Some((gang, first_heap)) = next() {
+            Search::start(gang, past, first_heap, &mut marks);
         }
     };
-    std::thread::scope(|scope| {
-        for _ in 1..threads {
-            let _ = std::thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
-    });
+    budget.crew(helpers).run(std::iter::repeat_n(work, helpers), work);
 }

@@ -1,12 +1,13 @@
 //! The kernel that looks for up to 256 values at once among the splits of a chunk.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x64};
 
 use super::mirror::{CHUNK, Chunk};
 use crate::values::Values;
 
-/// The low and the high bytes of the values of a chunk's worth of heaps.
-type Bytes<'a> = [&'a [u8; CHUNK]; 2];
+/// So many chunks are sifted against one state of the page.
+const GROUP: usize = if cfg!(test) { 2 } else { 8 };
+const VECTORS: usize = GROUP * CHUNK / 64;
 
 /// A set of values that share a high byte, laid out for look-up by byte shuffles.
 #[derive(Debug)]
@@ -83,81 +84,125 @@ impl Page {
         low: &[[u8; CHUNK]],
         high: &[[u8; CHUNK]],
     ) -> usize {
-        for (number, (parts, (low, high))) in
-            chunks.iter().zip(low.iter().rev().zip(high.iter().rev())).enumerate()
-        {
-            if self.strike_chunk::<S, WIDE>(simd, parts.0.each_ref(), [low, high]) && self.is_empty() {
-                return number + 1;
+        let (mut read, mut marks, mut hits) = (0, [0; 256], [0; VECTORS]);
+        for (parts, (low, high)) in chunks.chunks(GROUP).zip(low.rchunks(GROUP).zip(high.rchunks(GROUP))) {
+            read += parts.len();
+            let busy = self.sift::<S, WIDE>(simd, parts, low, high, &mut hits);
+            if busy == 0 {
+                continue;
+            }
+            each_hit(busy, &mut hits, |split| {
+                let (chunk, place) = (split / CHUNK, split % CHUNK);
+                marks[usize::from(parts[chunk].0[0][place] ^ low[low.len() - 1 - chunk][place])] = 1;
+            });
+            let unmarked = Self::unmarked(simd, self.high, &marks).halves;
+            for (own, other) in self.halves.as_flattened_mut().iter_mut().zip(unmarked.as_flattened()) {
+                *own &= other;
+            }
+            if self.is_empty() {
+                break;
             }
         }
-        chunks.len()
+        read
     }
 
-    /// Removes the xor of each part and its partner, and says whether any was there. Unless the
-    /// values are `WIDE`, the high bytes are not read.
+    /// Writes the lanes of each vector whose split has a value on the page, and gives a bit for each vector with any.
+    /// Unless the values are `WIDE`, the high bytes are not read.
     #[inline(always)]
-    fn strike_chunk<S: Simd, const WIDE: bool>(&mut self, simd: S, parts: Bytes, partners: Bytes) -> bool {
-        let bits = u8x32::from_fn(simd, |lane| 1 << (lane % 8));
-        let lower = u8x32::block_splat(u8x16::load_array_ref(simd, &self.halves[0]));
-        let upper = u8x32::block_splat(u8x16::load_array_ref(simd, &self.halves[1]));
-        let mut any = u8x32::splat(simd, 0);
-        let mut hits = [any; CHUNK / 32];
-        for (vector, hits) in hits.iter_mut().enumerate() {
-            let low = xor(simd, parts[0], partners[0], vector);
-            *hits = column(lower, upper, low) & bits.swizzle_dyn_within_blocks(low >> 4);
-            if WIDE {
-                let on_page = xor(simd, parts[1], partners[1], vector).simd_eq(self.high);
-                *hits = on_page.select(*hits, u8x32::splat(simd, 0));
+    fn sift<S: Simd, const WIDE: bool>(
+        &self,
+        simd: S,
+        parts: &[Chunk],
+        low: &[[u8; CHUNK]],
+        high: &[[u8; CHUNK]],
+        hits: &mut [u64; VECTORS],
+    ) -> u64 {
+        let bits = u8x64::from_fn(simd, |lane| 1 << (lane % 8));
+        let lower = !u8x64::block_splat(u8x16::load_array_ref(simd, &self.halves[0]));
+        let upper = !u8x64::block_splat(u8x16::load_array_ref(simd, &self.halves[1]));
+        let (page, mut busy) = (u8x64::splat(simd, self.high), 0);
+        for chunk in (0..parts.len().min(GROUP)).rev() {
+            let (Chunk(parts), low, high) =
+                (&parts[chunk], &low[low.len() - 1 - chunk], &high[high.len() - 1 - chunk]);
+            for vector in (0..CHUNK / 64).rev() {
+                let low = xor(simd, &parts[0], low, vector);
+                let mut misses = column(lower, upper, low) & bits.swizzle_dyn_within_blocks(low >> 4);
+                if WIDE {
+                    misses |= xor(simd, &parts[1], high, vector) ^ page;
+                }
+                let lanes = misses.simd_eq(0).to_bitmask();
+                hits[chunk * CHUNK / 64 + vector] = lanes;
+                busy = 2 * busy + u64::from(lanes != 0);
             }
-            any |= *hits;
         }
-        if any.simd_eq(0).all_true() {
-            return false;
+        busy
+    }
+}
+
+/// Visits each split that hit, by its place in the group. Where hits fall is hard to predict, so each round
+/// takes one from every vector that has any left.
+#[inline(always)]
+fn each_hit(mut busy: u64, hits: &mut [u64; VECTORS], mut visit: impl FnMut(usize)) {
+    while busy != 0 {
+        let mut round = std::mem::take(&mut busy);
+        while round != 0 {
+            let vector = round.trailing_zeros() as usize % VECTORS;
+            let lanes = hits[vector];
+            visit(64 * vector + lanes.trailing_zeros() as usize % 64);
+            hits[vector] = lanes & lanes.wrapping_sub(1);
+            busy |= u64::from(hits[vector] != 0) << vector;
+            round &= round - 1;
         }
-        let mut words = [0; CHUNK / 64];
-        let mut busy = 0u32;
-        for (number, (word, pair)) in words.iter_mut().zip(hits.as_chunks::<2>().0).enumerate() {
-            *word = !(pair[0].simd_eq(0).to_bitmask() | pair[1].simd_eq(0).to_bitmask() << 32);
-            busy |= u32::from(*word != 0) << number;
-        }
-        // One loop for all the words, as the end of each would be hard to predict.
-        while busy != 0 {
-            let number = busy.trailing_zeros() as usize % words.len();
-            let place = (64 * number + words[number].trailing_zeros() as usize) % CHUNK;
-            self.remove(parts[0][place] ^ partners[0][place]);
-            words[number] &= words[number] - 1;
-            busy ^= u32::from(words[number] == 0) << number;
-        }
-        true
     }
 }
 
 /// The byte of the page that has the bit of each value.
 #[inline(always)]
-fn column<S: Simd>(lower: u8x32<S>, upper: u8x32<S>, low: u8x32<S>) -> u8x32<S> {
+fn column<S: Simd>(lower: u8x64<S>, upper: u8x64<S>, low: u8x64<S>) -> u8x64<S> {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = low.simd.level().as_avx2() {
-        fearless_simd::kernel!(
-            #[inline(always)]
-            fn shuffle(avx2: Avx2, table: [u8; 32], indices: [u8; 32]) -> [u8; 32] {
-                let (table, indices) = (u8x32::load_array(avx2, table), u8x32::load_array(avx2, indices));
-                let bytes: u8x32<_> =
-                    std::arch::x86_64::_mm256_shuffle_epi8(table.into(), indices.into()).simd_into(avx2);
-                bytes.to_array()
-            }
-        );
-        // This shuffle reads the low nibble of an index, and gives 0 where its top bit is set.
-        let below = shuffle(avx2, lower.to_array(), low.to_array());
-        let above = shuffle(avx2, upper.to_array(), (low ^ 128).to_array());
-        return u8x32::load_array(low.simd, below) | u8x32::load_array(low.simd, above);
+    if let (Some(below), Some(above)) = (shuffle(lower, low), shuffle(upper, low ^ 128)) {
+        return below | above;
     }
     let (below, above) =
         (lower.swizzle_dyn_within_blocks(low & 15), upper.swizzle_dyn_within_blocks(low & 15));
     low.cast_signed().simd_lt(0).select(above, below)
 }
 
+/// The processor's own shuffle, which reads the low nibble of an index, and gives 0 where its top bit is set.
+#[cfg(target_arch = "x86_64")]
 #[inline(always)]
-fn xor<S: Simd>(simd: S, parts: &[u8; CHUNK], partners: &[u8; CHUNK], vector: usize) -> u8x32<S> {
-    u8x32::from_slice(simd, &parts[32 * vector..][..32])
-        ^ u8x32::from_slice(simd, &partners[32 * vector..][..32])
+fn shuffle<S: Simd>(table: u8x64<S>, indices: u8x64<S>) -> Option<u8x64<S>> {
+    use std::arch::x86_64::{_mm256_shuffle_epi8, _mm512_shuffle_epi8};
+
+    use fearless_simd::u8x32;
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn whole(avx512: Avx512, table: [u8; 64], indices: [u8; 64]) -> [u8; 64] {
+            let (table, indices) = (u8x64::load_array(avx512, table), u8x64::load_array(avx512, indices));
+            u8x64::simd_from(avx512, _mm512_shuffle_epi8(table.into(), indices.into())).to_array()
+        }
+    );
+    fearless_simd::kernel!(
+        #[inline(always)]
+        fn by_halves(avx2: Avx2, table: [u8; 64], indices: [u8; 64]) -> [u8; 64] {
+            let (table, indices) =
+                (u8x64::load_array(avx2, table).split(), u8x64::load_array(avx2, indices).split());
+            let first = u8x32::simd_from(avx2, _mm256_shuffle_epi8(table.0.into(), indices.0.into()));
+            first
+                .combine(u8x32::simd_from(avx2, _mm256_shuffle_epi8(table.1.into(), indices.1.into())))
+                .to_array()
+        }
+    );
+    let (simd, table, indices) = (table.simd, table.to_array(), indices.to_array());
+    let bytes = match simd.level().as_avx512() {
+        Some(avx512) => whole(avx512, table, indices),
+        None => by_halves(simd.level().as_avx2()?, table, indices),
+    };
+    Some(u8x64::load_array(simd, bytes))
+}
+
+#[inline(always)]
+fn xor<S: Simd>(simd: S, parts: &[u8; CHUNK], partners: &[u8; CHUNK], vector: usize) -> u8x64<S> {
+    u8x64::from_slice(simd, &parts[64 * vector..][..64])
+        ^ u8x64::from_slice(simd, &partners[64 * vector..][..64])
 }

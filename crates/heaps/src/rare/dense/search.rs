@@ -16,7 +16,8 @@ use crate::rare::scan::{Marks, Splits};
 use crate::values::Values;
 
 /// The split amounts take turns of so many chunks: one may have early what another has not at all.
-const TURN: usize = if cfg!(test) { 2 } else { 32 };
+/// The bytes of a turn fit the first-level cache.
+const TURN: usize = if cfg!(test) { 3 } else { 16 };
 
 /// What the searches of a batch read.
 pub(super) struct Past<'a> {
@@ -75,11 +76,13 @@ impl Search {
         self.work as u64
     }
 
-    /// Goes as far as the far moves allow.
-    pub(super) fn start(&mut self, past: &Past, heap: usize, marks: &mut Marks) {
-        self.heap = heap;
-        dispatch!(past.moves.level, simd => self.open(simd, past, marks));
-        self.drop_full_pages(past);
+    /// Takes the searches of the heaps from `first_heap` on as far as the far moves allow.
+    pub(super) fn start(searches: &mut [Self], past: &Past, first_heap: usize, marks: &mut Marks) {
+        for (search, heap) in searches.iter_mut().zip(first_heap..) {
+            search.heap = heap;
+            dispatch!(past.moves.level, simd => search.open(simd, past, marks));
+        }
+        drop_full_pages(searches, past);
     }
 
     /// The value of the heap, once all before it are in the table.
@@ -96,7 +99,7 @@ impl Search {
                     return value;
                 }
             }
-            self.drop_full_pages(past);
+            drop_full_pages(std::slice::from_mut(self), past);
         }
         past.batch.bound
     }
@@ -121,34 +124,36 @@ impl Search {
         self.work = 64 + (moves.takes.len() + moves.splits.len() * batch.opening * CHUNK) / 4;
     }
 
-    /// Drops the pages all of whose values are options, up to the first with one that no far move has.
-    fn drop_full_pages(&mut self, past: &Past) {
-        // Out of its vector, the page shares no line of cache with another thread's search.
-        while let Some(mut page) = self.pages.pop() {
-            self.work += sift(past, self.heap, &mut page) * CHUNK / 32;
-            if !page.is_empty() {
-                return self.pages.push(page);
+    /// Takes the values of the splits in one turn of chunks out of the last page. Drops it and gives true if it is then empty.
+    fn sift(&mut self, past: &Past, turn: usize) -> bool {
+        let Some(page) = self.pages.last_mut() else { return true };
+        for rest in past.moves.rests(self.heap) {
+            let end = past.sifted_chunks(rest).end.min(turn + TURN);
+            if turn < end && !page.is_empty() {
+                let read =
+                    page.strike(past.moves.level, &past.mirror[turn..end], past.values, rest - turn * CHUNK);
+                self.work += read * CHUNK / 32;
             }
         }
+        self.pages.pop_if(|page| page.is_empty()).is_some()
     }
 }
 
-/// Takes the values of the splits that were not marked out of `page`. Returns the chunks it read.
-fn sift(past: &Past, heap: usize, page: &mut Page) -> usize {
-    let mut read = 0;
-    for turn in (past.batch.opening..past.mirror.len()).step_by(TURN) {
-        for rest in past.moves.rests(heap) {
-            if page.is_empty() {
-                return read;
-            }
-            let end = past.sifted_chunks(rest).end.min(turn + TURN);
-            if turn < end {
-                read +=
-                    page.strike(past.moves.level, &past.mirror[turn..end], past.values, rest - turn * CHUNK);
-            }
+/// Drops each search's pages all of whose values are options, up to the first with one that no far move has.
+/// The searches go through the chunks side by side, as neighbouring heaps read nearly the same bytes.
+fn drop_full_pages(searches: &mut [Search], past: &Past) {
+    let mut sifting = Vec::from_iter(searches);
+    while !sifting.is_empty() {
+        sifting.retain_mut(|search| {
+            while search.pages.pop_if(|page| page.is_empty()).is_some() {}
+            !search.pages.is_empty()
+        });
+        let mut emptied = Vec::new();
+        for turn in (past.batch.opening..past.mirror.len()).step_by(TURN) {
+            emptied.extend(sifting.extract_if(.., |search| search.sift(past, turn)));
         }
+        sifting = emptied;
     }
-    read
 }
 
 #[inline(always)]

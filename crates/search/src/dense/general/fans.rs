@@ -30,6 +30,8 @@ pub(super) struct Fans<V> {
     witness: usize,
     key: Vec<i64>,
     pub has_blind: bool,
+    /// The moves of all the cells so far.
+    pub moves: u64,
 }
 
 /// The cells before a position's own.
@@ -104,7 +106,7 @@ impl Earlier<'_> {
 impl<V: Valuation> Fans<V> {
     pub fn new(blank: V, has_blind: bool) -> Self {
         let (tally, lines) = (blank.clone(), Lines::new());
-        Self { blank, tally, lines, joined: Vec::new(), witness: 0, key: Vec::new(), has_blind }
+        Self { blank, tally, lines, joined: Vec::new(), witness: 0, key: Vec::new(), has_blind, moves: 0 }
     }
 
     /// `None` if the cell has no key. All before it must be done.
@@ -142,6 +144,7 @@ impl<V: Valuation> Fans<V> {
         }
         let (batch, words) = generator.output();
         self.lines.settle(4 * earlier.cells.len() as u64, meter)?;
+        self.moves = batch.fans.iter().fold(self.moves, |moves, fan| moves.saturating_add(fan.count));
         self.tally.clear();
         self.joined.clear();
         let mut is_blind = false;

@@ -15,15 +15,19 @@ use crate::kernel::{BLIND, Backend, CELLS_PER_WORD, Cells, Coding, Frame, Kernel
 use crate::machine::Generator;
 use crate::valuation::Valuation;
 
-/// A round aims at an eighth of the work so far, within these bounds.
+/// A round aims at a quarter of the work so far, within these bounds.
 const ROUND_WORK: [u64; 2] = [1 << 12, 1 << 26];
-/// Less than this is not worth starting a thread for.
+/// Less than this is not worth waking a thread for.
 const LEAST_SHARED_ROUND: f64 = (1 << 18) as f64;
 /// The work that a share should have at best, and at least.
 const SHARE_WORK: [f64; 2] = [8192.0, 1024.0];
 /// Below this work for a cell, fans can't be the quicker.
 const HEAVY_CELL: f64 = 256.0;
 const PROBES: usize = 16;
+/// With fewer moves than this for a cell, the kernel is the quicker.
+const LIGHT_CELL: u64 = 32;
+/// Fans report after so many cells, and keep a table for at least as many.
+const STRETCH: usize = if cfg!(test) { 1 << 4 } else { 1 << 14 };
 
 enum Route<V> {
     /// The kernel is made on first use, and again for wider cells.
@@ -56,6 +60,10 @@ pub(super) struct Filling<V> {
     rate: f64,
     last_round: usize,
     pace: Pace,
+    /// Where fans were taken for their speed: the cells from which on the kernel may take over again.
+    review: Option<usize>,
+    /// How many times fans were taken for their speed. Each time they keep the table twice as long.
+    changeovers: u32,
 }
 
 impl<V: Valuation> Filling<V> {
@@ -88,6 +96,8 @@ impl<V: Valuation> Filling<V> {
             rate: 16.0,
             last_round: 16,
             pace,
+            review: None,
+            changeovers: 0,
         };
         if let Some(old) = outgrown {
             (filling.solved, filling.work, filling.rate) =
@@ -120,7 +130,11 @@ impl<V: Valuation> Filling<V> {
                         }
                     }
                     self.solved += 1;
-                    if self.solved.is_multiple_of(1 << 14) {
+                    if self.solved.is_multiple_of(STRETCH) {
+                        let is_light = std::mem::take(&mut fans.moves) < LIGHT_CELL * STRETCH as u64;
+                        if self.review.take_if(|first| is_light && self.solved >= *first).is_some() {
+                            self.route = Route::Uncompiled;
+                        }
                         self.report(meter.budget());
                     }
                 }
@@ -139,7 +153,7 @@ impl<V: Valuation> Filling<V> {
     }
 
     fn round(&mut self, end: usize, generator: &mut Generator, budget: &Budget) -> Result<()> {
-        let aim = (self.work / 8).min(budget.work_left()).clamp(ROUND_WORK[0], ROUND_WORK[1]);
+        let aim = (self.work / 4).min(budget.work_left()).clamp(ROUND_WORK[0], ROUND_WORK[1]);
         let length = ((aim as f64 / self.rate) as usize).clamp(1, 2 * self.last_round);
         // Questions often come one position at a time, so a short round may run ahead of them.
         let range =
@@ -169,6 +183,8 @@ impl<V: Valuation> Filling<V> {
             && self.are_fans_quicker(range, generator, budget)?
         {
             self.take_to_fans();
+            self.review = Some(self.solved.saturating_add(STRETCH << self.changeovers.min(16)));
+            self.changeovers += 1;
         }
         Ok(())
     }
@@ -210,7 +226,7 @@ impl<V: Valuation> Filling<V> {
         let rows = self.frame.axes().iter().rev().map(|axis| axis.stride);
         let shares = [independent]
             .into_iter()
-            .chain(rows.filter(|row| row.is_multiple_of(CELLS_PER_WORD) && 4 * row <= cells));
+            .chain(rows.filter(|row| row.is_multiple_of(CELLS_PER_WORD) && 3 * row <= cells));
         SHARE_WORK.iter().find_map(|least| shares.clone().find(|share| *share as f64 * self.rate >= *least))
     }
 

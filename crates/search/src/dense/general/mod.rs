@@ -239,9 +239,7 @@ impl<V: Valuation> Lookup<V::Value> for GeneralTable<V> {
         let mut key = [self.layout.has_turn.then_some(turn as i64).as_slice(), openings, first].concat();
         let (place, start) = (self.layout.piles + pile, frame.index(key.iter().copied()));
         key[place] = key[place].saturating_add(count as i64 - 1);
-        let (Some(start), Some(_), step @ (1 | -1)) =
-            (start, frame.index(key.into_iter()), frame.weights[place])
-        else {
+        let (Some(start), Some(_), step) = (start, frame.index(key.into_iter()), frame.weights[place]) else {
             return false;
         };
         out.clear();
@@ -250,9 +248,14 @@ impl<V: Valuation> Lookup<V::Value> for GeneralTable<V> {
             let lanes = (count - lane).min(32);
             let wins = match step {
                 1 => cells.wins(start + lane, lanes),
-                _ => cells
+                -1 => cells
                     .wins(start + 1 - lane - lanes, lanes)
                     .map(|wins| wins.reverse_bits() >> (32 - lanes)),
+                _ => cells.spaced_wins(
+                    start.wrapping_add_signed(step as isize * lane as isize),
+                    step as isize,
+                    lanes,
+                ),
             };
             wins.map(|wins| out[lane / 64] |= u64::from(wins) << (lane % 64)).is_some()
         })

@@ -36,6 +36,9 @@ pub(super) struct Scout {
     pub asked: Region,
     layout: KeyLayout,
     reached: Region,
+    /// The greatest words of the starts, and of the keys that have moves.
+    in_play: Vec<i64>,
+    omits_endings: bool,
     /// What moves add to a key, by their signs.
     changes: BTreeMap<Vec<i64>, Vec<Key>>,
     /// The key that lies furthest in each direction.
@@ -85,9 +88,19 @@ impl Scout {
         }
         let Some(first) = starts.first() else { return Ok(None) };
         let (changes, outposts) = (old.map(|old| old.changes.clone()).unwrap_or_default(), BTreeMap::new());
-        let mut scout =
-            Self { reached: Region::of(first), asked, layout, changes, outposts, is_hopeless: false };
+        let (reached, in_play) = (Region::of(first), first.clone());
+        let mut scout = Self {
+            reached,
+            in_play,
+            omits_endings: false,
+            asked,
+            layout,
+            changes,
+            outposts,
+            is_hopeless: false,
+        };
         starts.iter().for_each(|start| scout.include(start));
+        scout.in_play.clone_from(&scout.reached.high);
         let mut work = 0;
         for (walk, start) in starts.iter().cycle().take(WALKS.max(starts.len())).enumerate() {
             let mut key = start.clone();
@@ -103,12 +116,27 @@ impl Scout {
             }
         }
         scout.push_out(&starts[..starts.len().min(2)], generator, meter)?;
+        scout.leave_out_endings(generator, meter)?;
         if let Some(old) = old {
             let memories = old.reached.stretched(&scout.reached, 1);
             scout.reached.low[..layout.piles].copy_from_slice(&memories.low[..layout.piles]);
             scout.reached.high[..layout.piles].copy_from_slice(&memories.high[..layout.piles]);
         }
         Ok((!scout.is_hopeless).then_some(scout))
+    }
+
+    /// Cuts back each pile that only a last move takes far beyond the rest of play, as a doubling does in a race.
+    fn leave_out_endings(&mut self, generator: &mut Generator, meter: &mut Meter) -> Result<()> {
+        for (&Heading(word, sign), outpost) in self.outposts.iter().filter(|_| !self.is_hopeless) {
+            if sign > 0 && word >= self.layout.piles && 2 * outpost[word] > 3 * self.in_play[word] {
+                match generator.has_stopped(outpost, meter) {
+                    Ok(true) => (self.reached.high[word], self.omits_endings) = (self.in_play[word], true),
+                    Ok(false) | Err(Fault::Input(_)) => {}
+                    Err(fault) => return Err(fault),
+                }
+            }
+        }
+        Ok(())
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &Key> + Clone {
@@ -171,7 +199,9 @@ impl Scout {
         };
         let falling =
             order.level.clone().or_else(|| order::conserved_total(&changes, self.layout, low.len()));
-        Frame::new(low, high, &order, Vec::from_iter(falling.map(ceiling)))
+        let mut frame = Frame::new(low, high, &order, Vec::from_iter(falling.map(ceiling)))?;
+        frame.omits_endings = self.omits_endings;
+        Some(frame)
     }
 
     fn goes(&self, Heading(word, sign): Heading) -> bool {
@@ -195,6 +225,9 @@ impl Scout {
     /// Takes in the moves from a key, and gives where they lead.
     fn explore(&mut self, key: &[i64], generator: &mut Generator, meter: &mut Meter) -> Result<Vec<Key>> {
         let keys = successors(key, generator, meter)?;
+        if !keys.is_empty() {
+            self.in_play.iter_mut().zip(key).for_each(|(most, word)| *most = *word.max(most));
+        }
         for next in &keys {
             self.include(next);
             if self.is_hopeless {

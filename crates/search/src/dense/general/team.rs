@@ -65,17 +65,11 @@ impl Round<'_> {
                 board.failure.get_or_init(|| failure);
             }
         };
-        match workers {
-            [only] => take_part(only, &board.unfinished[0]),
-            _ => std::thread::scope(|scope| {
-                let mut seats = workers.iter_mut().zip(&board.unfinished);
-                let first = seats.next();
-                // If a thread can't start, the others do its part.
-                seats.for_each(|(worker, own)| {
-                    drop(std::thread::Builder::new().spawn_scoped(scope, || take_part(worker, own)))
-                });
-                first.into_iter().for_each(|(worker, own)| take_part(worker, own));
-            }),
+        let (crew, mut seats) =
+            (self.budget.crew(workers.len() - 1), workers.iter_mut().zip(&board.unfinished));
+        if let Some((worker, own)) = seats.next() {
+            // If the other threads can't start, this one does their part.
+            crew.run(seats.map(|(worker, own)| || take_part(worker, own)), || take_part(worker, own));
         }
         board.failure.into_inner().map_or(Ok(board.work.into_inner()), Err)
     }

@@ -9,6 +9,8 @@ use crate::kernel::program::{Label, Op, Source};
 
 /// Higher powers are left to a call.
 const MOST_FACTORS: i64 = 6;
+/// Numbers below this are divided with a product of one word.
+const SMALL: i64 = 1 << 31;
 
 impl Lowering<'_, '_> {
     /// The form's true value must lie within three times the limit.
@@ -107,7 +109,8 @@ impl Lowering<'_, '_> {
         Some(self.call(Function::Quotient, [dividend, divisor], span, None))
     }
 
-    /// Granlund and Montgomery: for 0 ≤ x < 2^63 and 2^(b−1) < d < 2^b, ⌊x/d⌋ = ⌊x·⌈2^(63+b)/d⌉ / 2^(63+b)⌋.
+    /// Granlund and Montgomery: for 0 ≤ x < 2^N and 2^(b−1) < d < 2^b, ⌊x/d⌋ = ⌊x·⌈2^(N+b)/d⌉ / 2^(N+b)⌋.
+    /// The factor is below 2^(N+1), so with N = 31 the product fits a word. Otherwise N is 63.
     fn quotient_by(&mut self, dividend: &Affine, divisor: i64) -> Option<Affine> {
         let of_dividend = self.builder.span(dividend);
         let [low, high] = [of_dividend.low, of_dividend.high].map(|end| end.div_euclid(divisor.into()));
@@ -121,12 +124,18 @@ impl Lowering<'_, '_> {
         }
         let lift = -low.min(0);
         let lifted = dividend.shifted(i64::try_from(lift).ok()?.checked_mul(divisor)?)?;
-        let factor = (1_u128 << (64 + divisor.ilog2())).div_ceil(divisor as u128) as i64;
-        let [lifted, factor] = [self.builder.reg(&lifted), self.builder.literal(factor)];
-        let upper_half = self.builder.op(Op::MulHigh, lifted, factor);
-        let upper_half = self.builder.known(upper_half, Span::WORD);
+        let (op, digits, shift) = match self.is_small(&lifted) && divisor < SMALL {
+            true => (Op::Mul, 31, whole_bits.shifted(32)?),
+            false => (Op::MulHigh, 63, whole_bits),
+        };
+        let factor = (1_u128 << (digits + 1 + divisor.ilog2())).div_ceil(divisor as u128) as i64;
+        let product = self.apply(op, &lifted, &factor.into(), Span::WORD);
         let span = Span { low: low + lift, high: high + lift };
-        self.apply(Op::ShiftRight, &upper_half, &whole_bits, span).shifted(-lift as i64)
+        self.apply(Op::ShiftRight, &product, &shift, span).shifted(-lift as i64)
+    }
+
+    fn is_small(&self, number: &Affine) -> bool {
+        self.builder.span(number).lies_in(Span::new(0, SMALL - 1))
     }
 
     pub(super) fn remainder(&mut self, dividend: &Affine, divisor: &Affine) -> Option<Affine> {

@@ -19,6 +19,7 @@ use self::tally::Tally;
 use super::affine::{Affine, Span};
 use super::builder::Builder;
 use super::cells::EMPTY;
+use super::frame::Axis;
 use super::program::{Halt, Instr, Label, Op, Port, Program, Reg};
 use super::{BLIND, Coding, Frame};
 use crate::machine::{Compiler, Generator};
@@ -147,17 +148,16 @@ impl Lowering<'_, '_> {
         let is_innermost = depth + 1 == self.frame.axes().len();
         let end = self.builder.known(Port::End.reg(), Span::new(0, self.frame.cells() as i64));
         let (side, mut limit) = (axis.side as i64, Affine::from(axis.side as i64));
-        if is_innermost {
+        if is_innermost && side == 2 {
+            return self.pair(axis, coordinate, &end, halts);
+        } else if is_innermost {
             let left = end.minus(&self.here)?;
             self.builder.require(&left, Compare::Gt, done);
             limit = self.extreme(Op::Min, &left, &limit)?;
         }
         let head = self.builder.open_loop(coordinate);
         let at = self.builder.known(coordinate, Span::new(0, side - 1));
-        self.here = self.here.plus(axis.stride as i64, &at)?;
-        for (word, &step) in self.names[self.core.slots..].iter_mut().zip(&axis.step) {
-            *word = word.plus(step, &at)?;
-        }
+        self.advance(axis, &at)?;
         if is_innermost {
             self.block(|this, skipped| this.cell(skipped, halts))?;
         } else {
@@ -167,6 +167,30 @@ impl Lowering<'_, '_> {
         self.builder.jump_if(coordinate, Compare::Lt, &limit, head);
         self.builder.close_loop();
         self.builder.set(coordinate, &0.into());
+        Some(())
+    }
+
+    /// An innermost axis of two cells, unrolled. It is mostly the turn, and each copy then has only one player's moves.
+    fn pair(&mut self, axis: &Axis, coordinate: Reg, end: &Affine, halts: [Label; 3]) -> Option<()> {
+        for at in [0, 1] {
+            self.block(|this, skipped| {
+                if at == 0 {
+                    this.builder.jump_if(coordinate, Compare::Ne, &0.into(), skipped);
+                }
+                this.builder.require(&end.minus(&this.here)?, Compare::Gt, halts[0]);
+                this.cell(skipped, halts)
+            })?;
+            self.builder.set(coordinate, &(1 - at).into());
+            self.advance(axis, &1.into())?;
+        }
+        Some(())
+    }
+
+    fn advance(&mut self, axis: &Axis, steps: &Affine) -> Option<()> {
+        self.here = self.here.plus(axis.stride as i64, steps)?;
+        for (word, &step) in self.names[self.core.slots..].iter_mut().zip(&axis.step) {
+            *word = word.plus(step, steps)?;
+        }
         Some(())
     }
 
@@ -185,7 +209,8 @@ impl Lowering<'_, '_> {
     }
 
     fn cell(&mut self, skipped: Label, [_, paused, pending]: [Label; 3]) -> Option<()> {
-        let (size, Exits { blind, unsolved, solved, .. }) = (self.builder.size, self.exits);
+        let ([blind, unsolved, solved], size) = ([(); 3].map(|()| self.builder.label()), self.builder.size);
+        (self.exits, self.looped) = (Exits { blind, unsolved, solved, ..self.exits }, 0);
         self.require_cell(&self.key().to_vec(), skipped)?;
         let here = self.builder.reg(&self.here);
         let start = self.builder.mark();

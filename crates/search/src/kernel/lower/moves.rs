@@ -12,6 +12,14 @@ use crate::machine::{Place, Term, is_number};
 
 impl Lowering<'_, '_> {
     pub(super) fn position(&mut self, tally: &Tally) -> Option<()> {
+        self.endings()?;
+        for rule in &self.core.moves {
+            self.block(|this, end| this.rule(rule, tally, end))?;
+        }
+        tally.finish(self)
+    }
+
+    fn endings(&mut self) -> Option<()> {
         let core = self.core;
         for end in &core.reaching {
             let outcomes = [Player::First, Player::Second].map(|turn| end.verdict.outcome_for(turn));
@@ -20,10 +28,7 @@ impl Lowering<'_, '_> {
         if let Some(until) = core.goal.as_ref().and_then(|goal| goal.until.as_ref()) {
             self.ending(until, Self::end_with_objective)?;
         }
-        for rule in &core.moves {
-            self.block(|this, end| this.rule(rule, tally, end))?;
-        }
-        tally.finish(self)
+        Some(())
     }
 
     fn ending(&mut self, condition: &Expr, value: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
@@ -93,7 +98,7 @@ impl Lowering<'_, '_> {
             }
             let score = rule.score.as_ref().map_or(Some(0.into()), |score| this.expression(score))?;
             match &parts[..] {
-                [key] => this.read_cell(key).and_then(|()| tally.add(this, &score, next)),
+                [key] => this.read_successor(key).and_then(|()| tally.add(this, &score, next)),
                 _ if this.coding.quantity == Quantity::Grundy => tally.add_heaps(this, &parts),
                 _ => None,
             }
@@ -152,10 +157,25 @@ impl Lowering<'_, '_> {
         Some(())
     }
 
-    /// Puts the code of a successor in `self.code`. Its key has a cell, so its index is at least 0;
-    /// and that is below the position's own. So the read stays within the table.
-    pub(super) fn read_cell(&mut self, key: &[Affine]) -> Option<()> {
-        self.require_cell(key, self.exits.blind)?;
+    /// Puts the code of a successor in `self.code`.
+    pub(super) fn read_successor(&mut self, key: &[Affine]) -> Option<()> {
+        if !self.frame.omits_endings {
+            return self.read_cell(key, self.exits.blind);
+        }
+        self.block(|this, is_read| {
+            this.block(|this, outside| this.read_cell(key, outside).and_then(|()| this.jump(is_read)))?;
+            let (names, exits) = (this.names.clone(), this.exits);
+            this.names[this.core.slots..].clone_from_slice(key);
+            this.exits.solved = is_read;
+            this.endings()?;
+            (this.names, this.exits) = (names, exits);
+            this.jump(this.exits.blind)
+        })
+    }
+
+    /// The key has a cell, so its index is at least 0; and that is below the position's own. So the read stays within the table.
+    fn read_cell(&mut self, key: &[Affine], outside: Label) -> Option<()> {
+        self.require_cell(key, outside)?;
         let mut offset = Affine::from(0);
         for ((new, old), &weight) in key.iter().zip(self.key()).zip(&self.frame.weights) {
             offset = offset.plus(weight, &new.minus(old)?)?;

@@ -133,7 +133,7 @@ impl Tally {
     pub fn add_heaps(&self, lowering: &mut Lowering, keys: &[Vec<Affine>]) -> Option<()> {
         let mut sum = None;
         for key in keys {
-            lowering.read_cell(key)?;
+            lowering.read_successor(key)?;
             let value = lowering.solved_code().shifted(-lowering.coding.offset())?;
             let value = lowering.builder.reg(&value);
             sum = Some(sum.map_or(value, |sum| lowering.builder.op(Op::Xor, sum, value)));

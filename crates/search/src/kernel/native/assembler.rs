@@ -1,5 +1,8 @@
 //! The few x86-64 instruction forms that programs need. All work on 64 bits, unless their names say otherwise.
 
+use std::arch::x86_64::__cpuid;
+use std::sync::LazyLock;
+
 use pilewise_rules::Compare;
 
 use crate::kernel::program::Label;
@@ -16,6 +19,9 @@ pub(super) const RSP: Gpr = Gpr(4);
 pub(super) const RBP: Gpr = Gpr(5);
 pub(super) const RSI: Gpr = Gpr(6);
 pub(super) const RDI: Gpr = Gpr(7);
+
+/// Processors fetch code in blocks of so many bytes.
+const BLOCK: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Place {
@@ -60,6 +66,8 @@ pub(super) struct Assembler {
     labels: Vec<usize>,
     /// The end of each jump, and its target.
     jumps: Vec<(usize, Label)>,
+    /// Many Intel processors decode a block anew each time if a jump reaches its end. Others only lose by the padding.
+    pads_jumps: bool,
 }
 
 impl From<Gpr> for Place {
@@ -97,7 +105,13 @@ fn condition(op: Compare) -> u8 {
 
 impl Assembler {
     pub fn new(labels: usize) -> Self {
-        Self { bytes: Vec::new(), labels: vec![0; labels], jumps: Vec::new() }
+        static IS_INTEL: LazyLock<bool> = LazyLock::new(|| __cpuid(0).ebx.to_le_bytes() == *b"Genu");
+        Self { bytes: Vec::new(), labels: vec![0; labels], jumps: Vec::new(), pads_jumps: *IS_INTEL }
+    }
+
+    pub fn new_label(&mut self) -> Label {
+        self.labels.push(0);
+        Label(self.labels.len() as u32 - 1)
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -247,12 +261,15 @@ impl Assembler {
         self.labels[label.0 as usize] = self.bytes.len();
     }
 
-    /// Pads before the last instruction, if that and a jump after it would reach the end of a block of 32 bytes.
-    /// Many Intel processors must otherwise decode the block anew each time.
-    fn keep_in_block(&mut self, start: usize, jump: usize) {
+    pub fn align(&mut self) {
+        self.pad(self.bytes.len());
+    }
+
+    /// Moves the code from `start` on to the next block.
+    fn pad(&mut self, start: usize) {
         const NOPS: [&[u8]; 4] =
             [&[0x90], &[0x66, 0x90], &[0x0f, 0x1f, 0x40, 0], &[0x0f, 0x1f, 0x84, 0, 0, 0, 0, 0]];
-        let padding = if start / 32 == (self.bytes.len() + jump) / 32 { 0 } else { 32 - start % 32 };
+        let padding = start.next_multiple_of(BLOCK) - start;
         let mut filler: Vec<u8> = Vec::new();
         while filler.len() < padding {
             filler.extend(NOPS[(padding - filler.len()).ilog2().min(3) as usize]);
@@ -272,7 +289,9 @@ impl Assembler {
     }
 
     fn jump_with(&mut self, start: usize, opcode: &[u8], target: Label) {
-        self.keep_in_block(start, opcode.len() + 4);
+        if self.pads_jumps && start / BLOCK != (self.bytes.len() + opcode.len() + 4) / BLOCK {
+            self.pad(start);
+        }
         self.bytes.extend(opcode);
         self.bytes.extend([0; 4]);
         self.jumps.push((self.bytes.len(), target));

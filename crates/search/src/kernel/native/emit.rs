@@ -10,7 +10,10 @@ use crate::kernel::program::{Address, Instr, Label, Op, Program, Reg, Source};
 
 const MEMORY: Gpr = RBX;
 const CELLS: Gpr = RBP;
-const CONTEXT: Place = Place::Memory(RSP, None, 0);
+/// The word of two-bit cells that was last written, and its place in the table. Reading it back would hold up each cell.
+const OPEN_WORD: Gpr = KEPT[3];
+const OPEN_PLACE: Place = Place::Memory(RSP, None, 0);
+const CONTEXT: Place = Place::Memory(RSP, None, 16);
 
 struct Emitter<'a> {
     program: &'a Program,
@@ -22,16 +25,21 @@ struct Emitter<'a> {
 /// A function of the type [`super::Entry`].
 pub(super) fn machine_code(program: &Program, cell_width: u32) -> Vec<u8> {
     let (assembler, exit) = (Assembler::new(program.labels + 1), Label(program.labels as u32));
-    let mut emitter = Emitter { program, allocation: Allocation::new(program), assembler, cell_width };
+    let allocation = Allocation::new(program, (cell_width == 2).then_some(OPEN_WORD));
+    let mut emitter = Emitter { program, allocation, assembler, cell_width };
     let held = emitter.allocation.gprs[..program.ports].iter().zip(0..);
     let ports: Vec<(Reg, Gpr)> = held.filter_map(|(gpr, reg)| Some((Reg(reg), (*gpr)?))).collect();
-    // Seven words and the return address keep the stack aligned for calls. The last is the context.
-    let pushed = [KEPT.as_slice(), &[MEMORY, CELLS, RDX]].concat();
+    // Nine words and the return address keep the stack aligned for calls. RDX has the context.
+    let pushed = [KEPT.as_slice(), &[MEMORY, CELLS, RDX, RCX, RCX]].concat();
     pushed.iter().for_each(|gpr| emitter.assembler.push(*gpr));
+    emitter.assembler.store_immediate(OPEN_PLACE, -1);
     emitter.assembler.load(MEMORY, RDI.into());
     emitter.assembler.load(CELLS, RSI.into());
     emitter.restore(&ports);
     for (&instr, time) in program.code.iter().zip(1..) {
+        if emitter.allocation.starts_inner_loop(time) {
+            emitter.assembler.align();
+        }
         emitter.instr(instr, time, exit);
     }
     emitter.assembler.label(exit);
@@ -225,9 +233,14 @@ impl Emitter<'_> {
 
     fn set_cell(&mut self, index: Reg, code: Reg) {
         if self.cell_width == 2 {
-            let word = self.word_and_shift(index);
+            let (word, is_open) = (self.word_and_shift(index), self.assembler.new_label());
+            self.assembler.branch(Alu::Compare, OPEN_PLACE, RDX.into(), Compare::Eq, is_open);
+            self.assembler.store(OPEN_PLACE, RDX);
+            self.assembler.load(OPEN_WORD, Operand::Place(word));
+            self.assembler.label(is_open);
             self.assembler.shift(Shift::Left, RAX, self.place(code), RCX);
-            self.assembler.alu(Alu::Or, word, RAX.into());
+            self.assembler.alu(Alu::Or, OPEN_WORD.into(), RAX.into());
+            self.assembler.store(word, OPEN_WORD);
         } else {
             let (cell, code) = (self.whole_cell(index), self.in_gpr(code, RAX));
             self.assembler.store_bits(self.cell_width, cell, code);

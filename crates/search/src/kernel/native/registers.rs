@@ -16,6 +16,7 @@ pub(super) struct Allocation {
     pub gprs: Vec<Option<Gpr>>,
     /// For each register, from the time of its first instruction to that of its last. The instruction at i has the time i + 1.
     lives: Vec<Range<usize>>,
+    loops: Vec<Range<usize>>,
 }
 
 fn mentions(instr: Instr) -> Vec<Reg> {
@@ -50,7 +51,7 @@ fn loops(program: &Program) -> Vec<Range<usize>> {
 }
 
 impl Allocation {
-    pub fn new(program: &Program) -> Self {
+    pub fn new(program: &Program, reserved: Option<Gpr>) -> Self {
         let (count, loops) = (program.constants.len(), loops(program));
         let (mut lives, mut uses, mut calls) = (vec![0..0; count], vec![0_u64; count], Vec::new());
         for (&instr, time) in program.code.iter().zip(1..) {
@@ -86,10 +87,18 @@ impl Allocation {
             let is_free = |gpr: &Gpr| {
                 taken[gpr.0 as usize].iter().all(|other| other.end <= life.start || life.end <= other.start)
             };
-            gprs[reg] = choices.concat().into_iter().find(is_free);
+            gprs[reg] = choices.concat().into_iter().filter(|gpr| Some(*gpr) != reserved).find(is_free);
             gprs[reg].inspect(|gpr| taken[gpr.0 as usize].push(life.clone()));
         }
-        Self { gprs, lives }
+        Self { gprs, lives, loops }
+    }
+
+    /// Whether the head of a loop with no other inside it has this time.
+    pub fn starts_inner_loop(&self, time: usize) -> bool {
+        let holds_none = |outer: &Range<usize>| {
+            self.loops.iter().all(|other| other.start == time || !outer.contains(&other.start))
+        };
+        self.loops.iter().any(|turns| turns.start == time && holds_none(turns))
     }
 
     /// The registers that a call at this time would spoil.
