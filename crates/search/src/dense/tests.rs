@@ -339,6 +339,7 @@ fn general_tables_agree_with_search_with_memories_and_rows() {
         "move h[i] -= k for i in 1..size(h), k in 1..min(h) + 1 if h[(i + k) % 3 + 1] > #",
     ];
     check_general(10, &[5, 6, 9], &moves, "piles h[]");
+    check::<Outcomes>(4, &[3, 4, 12, 13], &moves, &["piles h[]"], general);
 }
 
 #[test]

@@ -166,11 +166,14 @@ impl Frame {
 
     /// The first index from this one on that is not in the padding after a row.
     pub fn first_from(&self, index: usize) -> usize {
-        let beyond = self.coordinates(index).zip(&self.axes).position(|(at, axis)| at as usize >= axis.side);
-        match beyond {
-            Some(axis @ 1..) => self.first_from(index.next_multiple_of(self.axes[axis - 1].stride)),
-            _ => index,
+        let mut rest = index % self.axes[0].stride;
+        for (outer, inner) in self.axes.iter().zip(&self.axes[1..]) {
+            if rest >= inner.side * inner.stride {
+                return self.first_from(index - rest + outer.stride);
+            }
+            rest %= inner.stride;
         }
+        index
     }
 
     /// Writes the key of a cell over `key`. Gives false if the cell has none.

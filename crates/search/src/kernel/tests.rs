@@ -117,6 +117,21 @@ fn expression(templates: &[&str], depth: u32, names: usize, rng: &mut Rng) -> St
 }
 
 #[test]
+fn the_padding_of_a_frame_is_skipped_and_nothing_else() {
+    for seed in 0..rounds(60) {
+        let rng = &mut Rng::with_seed(seed);
+        let high = Vec::from_iter((0..rng.usize(1..6)).map(|word| rng.i64(0..[5, 40, 9, 6, 7][word])));
+        let order = Order { level: None, words: (0..high.len()).map(|word| (word, Course::Up)).collect() };
+        let frame = Frame::new(vec![0; high.len()], high, &order, Vec::new()).unwrap();
+        let (mut next, mut key) = (frame.cells(), Vec::new());
+        for index in (0..frame.cells()).rev() {
+            next = if frame.read_key(index, &mut key) { index } else { next };
+            assert_eq!(frame.first_from(index), next, "{frame:?}");
+        }
+    }
+}
+
+#[test]
 fn compiled_expressions_have_the_plain_values_and_miss_no_error() {
     let (budget, mut values, mut errors, mut compiled) = (Budget::ample(), 0, 0, 0);
     let order = Order { level: None, words: vec![(0, Course::Up), (1, Course::Down)] };
