@@ -36,7 +36,7 @@ impl Helpers {
         if count == 0 || heaps < LEAST_HEAPS {
             return Default::default();
         }
-        let each = ((far.len() + 2 * checking) / (count + 1)).min(eligible / count);
+        let each = ((far.len() + 3 * checking) / (count + 1)).min(eligible / count);
         if each == 0 {
             return Default::default();
         }
