@@ -211,7 +211,8 @@ impl Lowering<'_, '_> {
     fn cell(&mut self, skipped: Label, [_, paused, pending]: [Label; 3]) -> Option<()> {
         let ([blind, unsolved, solved], size) = ([(); 3].map(|()| self.builder.label()), self.builder.size);
         (self.exits, self.looped) = (Exits { blind, unsolved, solved, ..self.exits }, 0);
-        self.require_cell(&self.key().to_vec(), skipped)?;
+        let key = self.key().to_vec();
+        self.require_cell(&key, skipped)?;
         let here = self.builder.reg(&self.here);
         let start = self.builder.mark();
         self.block(|this, _| {
