@@ -1,6 +1,9 @@
 // Makes elements. Text only ever goes in as text.
 
-import type { Basis, Problem } from "./protocol";
+import type { Basis, Place, Problem } from "./protocol";
+
+/** So many letters are quoted on each side of a mistake. */
+const CONTEXT = 60;
 
 export function find<T extends Element>(selector: string, type: new () => T): T {
   const found = document.querySelector(selector);
@@ -26,11 +29,28 @@ export function button(className: string, label: string, act: () => unknown): HT
   return element;
 }
 
+export function on(selector: string, event: "click" | "input" | "change", act: () => void): void {
+  find(selector, HTMLElement).addEventListener(event, act);
+}
+
+/** Enter submits from a text area too: those are only there to let one long line wrap. */
 export function onSubmit(selector: string, act: () => unknown): void {
-  find(selector, HTMLFormElement).addEventListener("submit", (event) => {
+  const form = find(selector, HTMLFormElement);
+  form.addEventListener("submit", (event) => {
     event.preventDefault();
     act();
   });
+  form.querySelector("textarea")?.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+}
+
+/** Leaves the caret where it is if the field has the text already. A text area grows to show all of it. */
+export function fill(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, text: string): void {
+  if (field.value !== text) field.value = text;
+  if (field instanceof HTMLTextAreaElement) field.parentElement?.setAttribute("data-text", text);
 }
 
 /** The solver's prose, in which backticks mark code. */
@@ -38,12 +58,20 @@ export function prose(text: string): (Node | string)[] {
   return text.split("`").map((piece, index) => (index % 2 === 1 ? make("code", "", piece) : piece));
 }
 
-export function problemBox({ message, notes, severity }: Problem): HTMLElement {
+/** With the rules, it quotes the place in them. */
+export function problemBox({ message, notes, severity, inRules }: Problem, rules?: string): HTMLElement {
   const capitalised = (line: string) => line.charAt(0).toUpperCase() + line.slice(1);
   const lines = [message, ...notes].map((line, index) =>
     make("p", index ? "faint" : "", ...prose(capitalised(line))),
   );
+  if (rules && inRules) lines.unshift(quotation(rules, inRules));
   return make("div", `problem ${severity ?? "error"}`, ...lines);
+}
+
+export function quotation(text: string, [from, to]: Place): HTMLParagraphElement {
+  const before = text.slice(Math.max(0, from - CONTEXT), from).replace(/^.*\n/s, "");
+  const after = text.slice(to, to + CONTEXT).replace(/\n.*/s, "");
+  return make("p", "code", before, make("mark", "", text.slice(from, to) || " "), after);
 }
 
 const MEANINGS: Record<Basis, string> = {
@@ -54,13 +82,4 @@ const MEANINGS: Record<Basis, string> = {
 
 export function basisLine(basis: Basis): HTMLElement {
   return make("p", "basis faint", make("span", `badge ${basis}`, basis), MEANINGS[basis]);
-}
-
-/** Runs `act` once the calls have paused. */
-export function debounced(milliseconds: number, act: () => unknown): () => void {
-  let timer: number | undefined;
-  return () => {
-    clearTimeout(timer);
-    timer = window.setTimeout(act, milliseconds);
-  };
 }

@@ -3,10 +3,11 @@
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
 import { setDiagnostics } from "@codemirror/lint";
+import { EditorState, type Extension } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-import type { Problem } from "./protocol";
+import type { Place, Problem } from "./protocol";
 
 const KEYWORDS = new Set(
   `piles pile param memory players given move leave take add split octal code last wins loses draws reaching
@@ -29,9 +30,10 @@ const language = StreamLanguage.define({
 
 export class Editor {
   private readonly view: EditorView;
+  private readonly extensions: Extension;
 
-  constructor(parent: Element, onChange: () => void) {
-    const extensions = [
+  constructor(parent: Element, onEdit: (text: string) => void) {
+    this.extensions = [
       history(),
       keymap.of([...defaultKeymap, ...historyKeymap]),
       lineNumbers(),
@@ -42,27 +44,31 @@ export class Editor {
       EditorView.lineWrapping,
       EditorView.contentAttributes.of({ "aria-label": "Rules" }),
       EditorView.updateListener.of((update) => {
-        if (update.docChanged) onChange();
+        if (update.docChanged) onEdit(update.state.doc.toString());
       }),
     ];
-    this.view = new EditorView({ parent, extensions });
+    this.view = new EditorView({ parent, extensions: this.extensions });
   }
 
-  get text(): string {
-    return this.view.state.doc.toString();
+  /** Other text is another game, and starts its own history of edits. */
+  set text(doc: string) {
+    if (doc !== this.view.state.doc.toString())
+      this.view.setState(EditorState.create({ doc, extensions: this.extensions }));
   }
 
-  set text(insert: string) {
-    this.view.dispatch({ changes: { from: 0, to: this.view.state.doc.length, insert } });
+  /** An edit as the user might have made it, which can be undone. */
+  replace([from, to]: Place, insert: string): void {
+    this.view.dispatch({ changes: { from, to, insert }, selection: { anchor: from + insert.length } });
+    this.view.focus();
   }
 
   mark(problems: Problem[]): void {
-    const diagnostics = problems.flatMap(({ place, message, notes, severity }) =>
-      place
+    const diagnostics = problems.flatMap(({ inRules, message, notes, severity }) =>
+      inRules
         ? [
             {
-              from: place[0],
-              to: place[1],
+              from: inRules[0],
+              to: inRules[1],
               severity: severity ?? "error",
               message: [message, ...notes].join("\n"),
             },

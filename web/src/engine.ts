@@ -1,11 +1,12 @@
 // One worker, and the one task that it is running. With no shared memory, the only way to stop a
 // task is to end its worker, so each panel has an engine of its own.
 
-import wasmUrl from "../generated/pilewise_bg.wasm?url";
-import type { FromWorker, Outcome, Progress, Tasks, ToWorker } from "./protocol";
+import { retryAfter, solver } from "./loader";
+import type { FromWorker, Outcome, Problem, Progress, Setup, Tasks, ToWorker } from "./protocol";
 
 /** A task that is replaced gets this long to finish, so that the worker keeps what it has solved. */
 const GRACE_MS = 200;
+const STOPPED: Problem = { message: "stopped", notes: [], severity: "warning", isStopped: true };
 
 export interface Watcher {
   begin(stop: () => void): void;
@@ -13,18 +14,14 @@ export interface Watcher {
   end(): void;
 }
 
+export interface Request<Name extends keyof Tasks> {
+  setup: Setup;
+  task: Tasks[Name][0];
+}
+
 interface Job {
   request: string;
   settle: (outcome: Outcome<never> | null) => void;
-}
-
-let compiled: Promise<WebAssembly.Module> | undefined;
-
-/** Not by streaming, which needs a content type that not every static host sends. */
-async function compile(): Promise<WebAssembly.Module> {
-  const response = await fetch(wasmUrl);
-  if (!response.ok) throw new Error(`status ${String(response.status)}`);
-  return WebAssembly.compile(await response.arrayBuffer());
 }
 
 export class Engine {
@@ -39,49 +36,50 @@ export class Engine {
     private readonly watcher?: Watcher,
   ) {}
 
-  /** Gives null if a later call took its place. */
+  /** Gives null if it was called off, or a later call took its place. */
   run<Name extends keyof Tasks>(
     name: Name,
-    rules: string,
-    task: Tasks[Name][0],
+    { setup, task }: Request<Name>,
+    signal?: AbortSignal,
   ): Promise<Outcome<Tasks[Name][1]> | null> {
     return new Promise((settle) => {
       // JSON can't carry half of a surrogate pair into Rust.
       const whole = (_: string, value: unknown) => (typeof value === "string" ? value.toWellFormed() : value);
-      const request = JSON.stringify({ rules, seconds: this.seconds, task: { [name]: task } }, whole);
-      this.cancel();
-      this.waiting = { request, settle };
-      if (!this.running) void this.startNext();
+      const request = { setup: { ...setup, seconds: this.seconds }, task: { [name]: task } };
+      const job = { request: JSON.stringify(request, whole), settle };
+      for (const earlier of [this.waiting, this.running]) this.drop(earlier);
+      signal?.addEventListener("abort", () => {
+        this.drop(job);
+      });
+      this.waiting = job;
+      if (!this.running) this.startNext();
     });
   }
 
-  /** Drops whatever was asked. */
-  cancel(): void {
-    this.waiting?.settle(null);
-    this.waiting = undefined;
-    if (!this.running) return;
-    this.running.settle(null);
+  private drop(job: Job | undefined): void {
+    job?.settle(null);
+    if (job === this.waiting) this.waiting = undefined;
+    if (!job || job !== this.running) return;
     this.grace ??= window.setTimeout(() => {
-      this.abort("stopped", [], "warning");
+      this.abort(STOPPED);
     }, GRACE_MS);
   }
 
-  private async startNext(): Promise<void> {
+  private startNext(): void {
     const job = this.waiting;
     if (!job) return;
     [this.running, this.waiting] = [job, undefined];
     this.watcher?.begin(() => {
-      this.abort("stopped", [], "warning");
+      this.abort(STOPPED);
     });
-    try {
-      const module = await (compiled ??= compile());
-      if (this.running !== job) return;
-      this.worker ??= this.spawn();
-      this.worker.postMessage({ module, request: job.request } satisfies ToWorker);
-    } catch (error) {
-      compiled = undefined;
-      this.abort("the solver could not be loaded", [String(error)]);
-    }
+    void this.send(job);
+  }
+
+  private async send(job: Job | undefined): Promise<void> {
+    const module = await solver;
+    if (!job || job !== this.running) return;
+    this.worker ??= this.spawn();
+    this.worker.postMessage({ module, request: job.request } satisfies ToWorker);
   }
 
   private spawn(): Worker {
@@ -90,18 +88,28 @@ export class Engine {
       if (worker !== this.worker) return;
       if ("progress" in data) this.watcher?.progress(data.progress);
       else if ("reply" in data) this.finish(JSON.parse(data.reply) as Outcome<never>);
-      else this.abort("not known: the solver broke off, most likely for lack of memory", [data.crash]);
+      else {
+        const message = "not known: the solver broke off, most likely for lack of memory";
+        this.abort({ message, notes: [data.crash] });
+      }
     });
     worker.addEventListener("error", () => {
-      if (worker === this.worker) this.abort("the solver could not be started", ["reload the page"]);
+      if (worker !== this.worker) return;
+      const job = this.running;
+      this.dismiss();
+      void retryAfter("its script did not arrive").then(() => this.send(job));
     });
     return worker;
   }
 
-  private abort(message: string, notes: string[], severity: "error" | "warning" = "error"): void {
+  private dismiss(): void {
     this.worker?.terminate();
     this.worker = undefined;
-    this.finish({ problem: { message, notes, severity } });
+  }
+
+  private abort(problem: Problem): void {
+    this.dismiss();
+    this.finish({ problem });
   }
 
   private finish(outcome: Outcome<never>): void {
@@ -109,6 +117,6 @@ export class Engine {
     this.running?.settle(outcome);
     this.grace = this.running = undefined;
     this.watcher?.end();
-    void this.startNext();
+    this.startNext();
   }
 }

@@ -14,7 +14,11 @@ export class Status implements Watcher {
   private readonly words = make("span", "faint");
   private timer: number | undefined;
 
-  constructor(panel: string) {
+  /** `heir` gets the focus when the Stop button goes. */
+  constructor(
+    panel: string,
+    private readonly heir = `${panel} h2`,
+  ) {
     this.panel = find(panel, HTMLElement);
     this.line = find(`${panel} .status`, HTMLElement);
     this.bar.ariaLabel = "Progress";
@@ -24,8 +28,12 @@ export class Status implements Watcher {
     this.panel.ariaBusy = "true";
     this.bar.removeAttribute("value");
     this.words.textContent = "Solving…";
+    const stopper = button("", "Stop", () => {
+      stopper.focus();
+      stop();
+    });
     this.timer = window.setTimeout(() => {
-      this.line.replaceChildren(this.bar, this.words, button("", "Stop", stop));
+      this.line.replaceChildren(this.bar, this.words, stopper);
     }, QUIET_MS);
   }
 
@@ -39,6 +47,7 @@ export class Status implements Watcher {
   end(): void {
     clearTimeout(this.timer);
     this.panel.ariaBusy = "false";
+    if (this.line.contains(document.activeElement)) find(this.heir, HTMLElement).focus();
     this.line.replaceChildren();
   }
 }

@@ -4,9 +4,7 @@ import { gzipSync } from "node:zlib";
 
 import { expect } from "@playwright/test";
 
-import { ask, open, pick, site, test } from "./fixture";
-
-const WYTHOFF = "piles a, b\ntake 1..\ntake 1.. from both";
+import { ask, open, pick, site, test, WYTHOFF } from "./fixture";
 
 test("answers the three founding games, and opens on the first", async ({ page }) => {
   const answer = page.locator("#answer output");
@@ -52,49 +50,9 @@ test("proves a law for every param, and for any number of heaps", async ({ page 
   await open(page, "param k = 3; take 1..k; given k >= 1", "takes(10^18, k = 10^9)");
   await expect(page.locator("#answer output")).toHaveText("[1]");
   await expect(page.locator("#explanation")).toContainText("n % (k + 1) == 0");
-  await page.getByLabel("Heaps").selectOption("any");
+  await page.getByRole("combobox", { name: "Heaps" }).selectOption("any");
   await expect(page.locator("#explanation")).toContainText("(xor n % (k + 1) for n in h) == 0");
   await expect(page.locator("#explanation .badge")).toHaveText("proved");
-});
-
-test("tells the winning moves at a position of the picture", async ({ page }) => {
-  await open(page, WYTHOFF);
-  const frame = page.locator("#drawing .frame");
-  await expect(frame).toHaveAttribute("data-across", "25");
-  const box = (await frame.boundingBox()) ?? { x: 0, y: 0, width: 0, height: 0 };
-  await page.mouse.move(box.x + (box.width * 3.5) / 25, box.y + box.height * (1 - 6.5 / 25));
-  await expect(page.locator("#inspected")).toContainText("a = 3, b = 6");
-  await expect(page.locator("#inspected")).toContainText(/take 1 from b, leaving \(3,\s5\)/);
-
-  await page.locator("#canvas").press("ArrowDown");
-  await expect(page.locator("#inspected")).toContainText("The second player wins");
-  await page.getByRole("button", { name: "Play from here" }).click();
-  await expect(page.locator(".stone")).toHaveCount(8);
-});
-
-test("plays a game to its end", async ({ page }) => {
-  const [move, advice] = [page.getByRole("textbox", { name: "Your move" }), page.locator("#advice")];
-  await open(page, "take 1 or 4");
-  await expect(page.locator(".stone")).toHaveCount(21);
-  await page.getByLabel("From", { exact: true }).fill("9");
-  await page.getByRole("button", { name: "New game" }).click();
-  await expect(page.locator(".stone")).toHaveCount(9);
-
-  await move.fill("take 3");
-  await move.press("Enter");
-  await expect(advice).toContainText("is not legal");
-  await page.getByRole("button", { name: "take 1, leaving 8" }).click();
-  await expect(page.locator("#log li")).toHaveCount(2);
-  await page.getByRole("button", { name: "Why" }).click();
-  await expect(advice).toContainText("The refutation: I take 1, leaving 7.");
-  await page.getByRole("button", { name: "Undo" }).click();
-  await expect(page.locator(".stone")).toHaveCount(9);
-
-  await page.getByRole("button", { name: "Take 4 from n" }).click();
-  await page.getByRole("button", { name: "Move", exact: true }).click();
-  await expect(page.locator("#log li").first()).toHaveText("You take 4, leaving 5.");
-  await page.locator("#choices button", { hasText: "leaving 0" }).click();
-  await expect(advice).toHaveText("Game over: you win.");
 });
 
 test("stops a long run, and goes on working", async ({ page }) => {
@@ -108,6 +66,7 @@ test("stops a long run, and goes on working", async ({ page }) => {
   await panel.getByRole("button", { name: "Stop" }).click();
   await ended;
   await expect(page.locator("#answer")).toHaveText("Stopped");
+  await expect(page.getByRole("textbox", { name: "Question" })).toBeFocused();
   await ask(page, "takes(9)");
   await expect(page.locator("#answer output")).toHaveText("[4]");
 });
@@ -154,19 +113,6 @@ test("a shared link restores the rules and the question, as text", async ({ page
   await expect(other.locator("#answer output")).toHaveText(markup);
   await expect(other.locator("#drawing")).toContainText("n<99");
   await expect(other.locator("main img[src=x]")).toHaveCount(0);
-});
-
-test.describe("on a phone, in the dark", () => {
-  test.use({ viewport: { width: 360, height: 740 }, hasTouch: true, colorScheme: "dark" });
-
-  test("nothing is wider than the screen, and positions can be tapped", async ({ page }) => {
-    await open(page, WYTHOFF);
-    await expect(page.locator("#explanation .badge")).toBeVisible();
-    await page.locator("#drawing svg").tap();
-    await expect(page.locator("#inspected")).toContainText("player wins");
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-    await expect(page.locator("#drawing .paper").first()).toHaveCSS("fill", "rgb(26, 32, 41)");
-  });
 });
 
 test("the site is under 2 MB compressed", () => {

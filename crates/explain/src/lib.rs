@@ -256,6 +256,11 @@ impl Explanation {
         Self { origin: Some(origin), ..self }
     }
 
+    #[doc(hidden)]
+    pub fn heaps(&self) -> Heaps {
+        self.heaps
+    }
+
     fn on_demand<T>(&self, work: impl FnOnce(&mut Session, &Budget) -> Result<T>) -> Result<T, Error> {
         let (game, options) =
             self.origin.clone().ok_or_else(|| unavailable("export", "the game is not at hand"))?;

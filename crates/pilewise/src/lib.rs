@@ -34,7 +34,7 @@ pub use solver::Solver;
 #[doc(hidden)]
 pub use {
     pilewise_explain::export,
-    pilewise_play::{Opener, Play},
+    pilewise_play::{Caution, Opener, Play},
     pilewise_plot::{Picture, View},
     pilewise_solve::{Checkpoint, Quantity, Run, Table, batch, read_numbers},
 };

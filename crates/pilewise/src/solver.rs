@@ -77,6 +77,18 @@ impl Solver {
         self.0.run(|session, budget| export::lean(explanation, session, budget))?
     }
 
+    /// The certificate for the piles that `explanation` speaks of.
+    #[doc(hidden)]
+    pub fn certificate_for(&mut self, explanation: &Explanation) -> Result<String, Error> {
+        match (explanation.heaps(), explanation.piles().len()) {
+            (Heaps::Any, _) => self.certificate_for_any_heaps(),
+            (Heaps::Fixed(Some(count)), _) | (Heaps::Fixed(None), count @ 2..) => {
+                self.certificate(Some(count))
+            }
+            (Heaps::Fixed(None), _) => self.certificate(None),
+        }
+    }
+
     #[doc(hidden)]
     pub fn model_solution(&mut self, wish: &export::Wish) -> Result<export::ModelSolution, Error> {
         self.0.run(|session, budget| export::model_solution(wish, session, budget))

@@ -11,15 +11,19 @@ use super::pin;
 const MOST_ALIKE: usize = 20;
 
 /// The moves that leave these piles. They differ in a memory, a score or an amount used. Heaps may
-/// come in any order, and empty ones may be left out.
+/// come in any order, and empty ones may be left out. A move among heaps must be made in each heap that is `named`.
 pub(super) fn moves_to(
     core: &Core,
     from: &Position,
     piles: &[Int],
+    named: &[usize],
     budget: &Budget,
 ) -> Result<Vec<Successor>> {
     let mut found = Vec::new();
     for (index, part) in from.parts.iter().enumerate() {
+        if core.rules.is_one_pile() && named.iter().any(|heap| *heap != index) {
+            continue;
+        }
         let Some(wanted) = replacement(core, from, index, piles) else { continue };
         for rule in core.moves.iter().filter(|rule| wanted.suits(rule)) {
             for next in moves_of_part(core, rule, part, from, &wanted, budget)? {
@@ -38,7 +42,18 @@ pub(super) fn moves_to(
 
 /// The first `most` different moves, or all if there are fewer.
 pub(super) fn sample(core: &Core, from: &Position, most: usize, budget: &Budget) -> Result<Vec<Successor>> {
-    let mut moves: Vec<Successor> = Vec::new();
+    let mut moves = Vec::new();
+    sample_into(&mut moves, core, from, most, budget).map(|()| moves)
+}
+
+/// Keeps what it has found if the budget stops it.
+pub(super) fn sample_into(
+    moves: &mut Vec<Successor>,
+    core: &Core,
+    from: &Position,
+    most: usize,
+    budget: &Budget,
+) -> Result<()> {
     if most > 0 && !core.is_over(from, budget)? {
         core.successors(from, budget, &mut |next| {
             if !moves.iter().any(|known| is_same(known, &next)) {
@@ -47,7 +62,7 @@ pub(super) fn sample(core: &Core, from: &Position, most: usize, budget: &Budget)
             Ok(if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
         })?;
     }
-    Ok(moves)
+    Ok(())
 }
 
 /// Keeps the first of the moves that come to the same.

@@ -12,6 +12,7 @@ mod typed;
 use std::fmt;
 
 use num_bigint::BigInt;
+use pilewise_budget::Stop;
 use pilewise_rules::{Basis, Diagnostic, Fault, Int, Player, Position, Result, Successor};
 use pilewise_solve::{Error, Solver};
 
@@ -26,9 +27,26 @@ pub enum Opener {
     Solver,
 }
 
+/// When a lone number that is legal as a position, but not as an amount, is refused with a question.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caution {
+    /// If it is at most twice the greatest legal amount.
+    NearAmounts,
+    Always,
+}
+
+/// Some of the user's legal moves.
+pub struct Choices {
+    /// Each in words, and as a text for [`Play::enter`].
+    pub listed: Vec<(String, String)>,
+    /// Whether there are known to be no others.
+    pub is_all: bool,
+}
+
 /// A game against the solver, in which it is always the user's turn. A call that fails changes
 /// nothing. Its `Display` is the present position.
 pub struct Play {
+    pub caution: Caution,
     solver: Solver,
     user: Player,
     basis: Basis,
@@ -79,7 +97,9 @@ impl Play {
         })?;
         let user = if opener == Opener::User { position.turn } else { position.turn.other() };
         let start = State { position, totals: Default::default(), moves: 0 };
-        let mut play = Self { solver, user, basis: Basis::Computed, start, turns: Vec::new(), result: None };
+        let caution = Caution::NearAmounts;
+        let mut play =
+            Self { caution, solver, user, basis: Basis::Computed, start, turns: Vec::new(), result: None };
         play.advance(|coach, start| coach.check_solvable(start).map(|()| None))?;
         Ok(play)
     }
@@ -88,9 +108,39 @@ impl Play {
     /// or the amount where that is clear (`4`, `take 2 from a and b`).
     pub fn enter(&mut self, text: &str) -> Result<(), Error> {
         self.check_goes_on()?;
+        let caution = self.caution;
         self.advance(|coach, now| {
-            referee::meant(coach.planner.core(), &now.position, text, coach.budget).map(Some)
+            referee::meant(coach.planner.core(), &now.position, text, caution, coach.budget).map(Some)
         })
+    }
+
+    /// The moves of both sides from the one with this index on, for [`Self::restore`].
+    pub fn record(&mut self, first: usize) -> Result<Vec<String>, Error> {
+        let turns = (first..self.turns.len())
+            .map(|at| (self.before(at).position.clone(), self.turns[at].next.clone()));
+        let turns = Vec::from_iter(turns);
+        self.consult(|coach| {
+            turns
+                .iter()
+                .map(|(from, next)| referee::as_typed(coach.planner.core(), from, next, coach.budget))
+                .collect()
+        })
+    }
+
+    /// Plays a record from the start, with the solver's replies as they were: among equal moves it might now choose others.
+    pub fn restore(&mut self, record: &[String]) -> Result<(), Error> {
+        let mut now = self.start.clone();
+        let turns = self.consult(|coach| {
+            let turn = |text: &String| {
+                let next =
+                    referee::meant(coach.planner.core(), &now.position, text, Caution::Always, coach.budget)?;
+                now = now.after(&next);
+                Ok(Turn { next, after: now.clone() })
+            };
+            record.iter().map(turn).collect()
+        })?;
+        let before = std::mem::replace(&mut self.turns, turns);
+        self.advance(|_, _| Ok(None)).inspect_err(|_| self.turns = before)
     }
 
     /// Takes back the user's last move and the reply to it. False if the user has made none.
@@ -113,9 +163,9 @@ impl Play {
     pub fn why(&mut self, text: Option<&str>) -> Result<String, Error> {
         if let Some(text) = text {
             self.check_goes_on()?;
-            let now = self.now().clone();
+            let (now, caution) = (self.now().clone(), self.caution);
             return self.consult(|coach| {
-                let next = referee::meant(coach.planner.core(), &now.position, text, coach.budget)?;
+                let next = referee::meant(coach.planner.core(), &now.position, text, caution, coach.budget)?;
                 coach.judge(&now, &next)
             });
         }
@@ -126,15 +176,19 @@ impl Play {
         })
     }
 
-    /// The user's legal moves, up to `most`: each in words, and as a text for [`Self::enter`].
-    pub fn choices(&mut self, most: usize) -> Result<Vec<(String, String)>, Error> {
+    /// Up to `most` of the user's legal moves, as far as `work` finds them.
+    pub fn choices(&mut self, most: usize, work: u64) -> Result<Choices, Error> {
         let now = self.now().position.clone();
         self.consult(|coach| {
-            let (core, budget) = (coach.planner.core(), coach.budget);
+            let (core, budget, mut moves) = (coach.planner.core(), coach.budget, Vec::new());
+            let is_all = match legal::sample_into(&mut moves, core, &now, most + 1, &budget.with_work(work)) {
+                Err(Fault::Stop(Stop::Work)) => false,
+                sampled => sampled.map(|()| moves.len() <= most)?,
+            };
             let choice = |next: &Successor| {
                 Ok((phrases::step(&core.rules, &now, next), referee::as_typed(core, &now, next, budget)?))
             };
-            legal::sample(core, &now, most, budget)?.iter().map(choice).collect()
+            Ok(Choices { listed: moves.iter().take(most).map(choice).collect::<Result<_>>()?, is_all })
         })
     }
 
@@ -151,6 +205,11 @@ impl Play {
     /// The present piles.
     pub fn piles(&self) -> Vec<BigInt> {
         self.now().position.piles().map(Int::to_big).collect()
+    }
+
+    /// A name for each of the present piles, which [`Self::enter`] reads.
+    pub fn pile_names(&self) -> Vec<String> {
+        phrases::pile_names(self.solver.rules(), &self.now().position)
     }
 
     /// How the game came out, once it is over.

@@ -1,6 +1,6 @@
 //! How positions and moves are told during play.
 
-use pilewise_rules::{Part, Position, Rules, Set, Successor, join_touching};
+use pilewise_rules::{Part, Piles, Position, Rules, Set, Successor, join_touching};
 use pilewise_solve::words;
 
 /// `take 4, leaving 6`, with the score and the memories where there are any.
@@ -35,6 +35,20 @@ pub(super) fn position(rules: &Rules, position: &Position) -> String {
         }
         _ => parts.iter().map(|each| format!("({})", part(rules, each))).collect::<Vec<_>>().join(", "),
     }
+}
+
+/// `a`, `h[2]`, `heap 2` among several heaps, or `heap 2 in a` where a named pile has split.
+pub(super) fn pile_names(rules: &Rules, position: &Position) -> Vec<String> {
+    let owners = Vec::from_iter(position.places().map(|(_, pile)| pile));
+    let heaps =
+        owners.chunk_by(PartialEq::eq).flat_map(|same| (1..=same.len()).map(move |heap| (same, heap)));
+    let name = |(same, heap): (&[usize], usize)| match &rules.piles {
+        Piles::Row(row) => format!("{row}[{}]", same[0] + 1),
+        Piles::Named(names) if same.len() == 1 => names[same[0]].to_string(),
+        Piles::Named(names) if names.len() == 1 => format!("heap {heap}"),
+        Piles::Named(names) => format!("heap {heap} in {}", names[same[0]]),
+    };
+    heaps.map(name).collect()
 }
 
 fn part(rules: &Rules, part: &Part) -> String {

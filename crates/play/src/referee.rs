@@ -4,21 +4,32 @@ use pilewise_budget::Budget;
 use pilewise_rules::{Core, Diagnostic, Fault, Int, Position, Result, Successor};
 use pilewise_solve::words;
 
-use super::{legal, phrases, typed};
+use super::typed::{self, Reading};
+use super::{Caution, legal, phrases};
 
 /// An illegal move is answered with all the legal ones, if there are no more than these.
 const MOST_LISTED: usize = 8;
 /// So many moves are looked through for one whose description is the text.
 const MOST_DESCRIBED: usize = 200;
 
-pub(super) fn meant(core: &Core, from: &Position, text: &str, budget: &Budget) -> Result<Successor> {
+pub(super) fn meant(
+    core: &Core,
+    from: &Position,
+    text: &str,
+    caution: Caution,
+    budget: &Budget,
+) -> Result<Successor> {
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase();
     let (text, pick) = match text.rsplit_once(" #") {
         Some((text, pick)) => (text, Some(pick)),
         None => (text.as_str(), None),
     };
     let (mut moves, mistake) = match typed::readings(core, from, text, budget) {
-        Ok(readings) => (legal_among(core, from, &readings, budget)?, why_not(from, text, &readings)),
+        Ok(readings) => {
+            let moves = legal_among(core, from, &readings, budget)?;
+            check_lone_number(core, from, &readings, &moves, caution, budget)?;
+            (moves, why_not(core, from, text, &readings))
+        }
         Err(Fault::Input(diagnostic)) => (Vec::new(), diagnostic.message),
         Err(fault) => return Err(fault),
     };
@@ -47,10 +58,36 @@ pub(super) fn meant(core: &Core, from: &Position, text: &str, budget: &Budget) -
     }
 }
 
+/// Refuses a lone number that is legal only as a position, if it may have been meant as an amount.
+fn check_lone_number(
+    core: &Core,
+    from: &Position,
+    readings: &[Reading],
+    moves: &[Successor],
+    caution: Caution,
+    budget: &Budget,
+) -> Result<()> {
+    let ([amounts @ .., Reading { piles, is_lone_number: true, .. }], [next, ..]) = (readings, moves) else {
+        return Ok(());
+    };
+    let (number, total) = (&piles[0], |position: &Position| position.piles().sum::<Int>());
+    if !legal_among(core, from, amounts, budget)?.is_empty() {
+        return Ok(());
+    } else if caution == Caution::NearAmounts {
+        let sample = legal::sample(core, from, MOST_DESCRIBED, budget)?;
+        let amounts = sample.iter().chain([next]).map(|other| (total(&other.position) - total(from)).abs());
+        if amounts.max().is_some_and(|most| *number > &most + &most) {
+            return Ok(());
+        }
+    }
+    let help = format!("if you mean to {}, type `to {number}`", phrases::step(&core.rules, from, next));
+    Err(Diagnostic::new(format!("{number} is not a legal amount here")).help(help).into())
+}
+
 /// A text that means this move and no other.
 pub(super) fn as_typed(core: &Core, from: &Position, next: &Successor, budget: &Budget) -> Result<String> {
     let piles: Vec<Int> = next.position.piles().cloned().collect();
-    let alike = legal::moves_to(core, from, &piles, budget)?;
+    let alike = legal::moves_to(core, from, &piles, &[], budget)?;
     let text = format!("to {}", next.position.to_value());
     Ok(match alike.iter().position(|other| legal::is_same(other, next)) {
         Some(place) if alike.len() > 1 => format!("{text} #{}", place + 1),
@@ -61,22 +98,26 @@ pub(super) fn as_typed(core: &Core, from: &Position, next: &Successor, budget: &
 fn legal_among(
     core: &Core,
     from: &Position,
-    readings: &[Vec<Int>],
+    readings: &[Reading],
     budget: &Budget,
 ) -> Result<Vec<Successor>> {
     let mut moves = Vec::new();
-    for piles in readings.iter().filter(|piles| !piles.iter().any(Int::is_negative)) {
-        moves.extend(legal::moves_to(core, from, piles, budget)?);
+    for Reading { piles, changed, .. } in readings.iter().filter(|it| !it.piles.iter().any(Int::is_negative))
+    {
+        moves.extend(legal::moves_to(core, from, piles, changed, budget)?);
     }
     Ok(legal::distinct(moves))
 }
 
-fn why_not(from: &Position, text: &str, readings: &[Vec<Int>]) -> String {
-    let takes_used = |piles: &Vec<Int>| {
+fn why_not(core: &Core, from: &Position, text: &str, readings: &[Reading]) -> String {
+    let names_several = |Reading { changed, .. }: &Reading| changed.iter().any(|heap| *heap != changed[0]);
+    let takes_used = |Reading { piles, .. }: &Reading| {
         let mut taken = from.piles().zip(piles).map(|(old, new)| (old - new).abs());
         taken.find(|amount| from.parts.iter().any(|part| part.used.contains(amount)))
     };
-    if !readings.is_empty() && readings.iter().all(|piles| piles.iter().any(Int::is_negative)) {
+    if !readings.is_empty() && core.rules.is_one_pile() && readings.iter().all(names_several) {
+        format!("`{text}` is not legal: a move is made in one heap")
+    } else if !readings.is_empty() && readings.iter().all(|it| it.piles.iter().any(Int::is_negative)) {
         format!("`{text}` is not legal: a pile can't go below 0")
     } else if let Some(amount) = readings.first().and_then(takes_used) {
         format!("`{text}` is not legal: the amount {amount} has been used")

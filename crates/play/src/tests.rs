@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use pilewise_budget::Budget;
 use pilewise_rules::{Core, Game, Int, Player, Position, Successor, parse_rules};
 
-use super::{legal, referee};
+use super::{Caution, legal, phrases, referee};
 
 const AWKWARD: [&str; 13] = [
     "take k*k for k in 1..",
@@ -53,11 +53,33 @@ fn every_legal_move_can_be_typed_and_no_other() {
             let moves = all_moves(&core, &from, &budget);
             for next in &moves {
                 let typed = referee::as_typed(&core, &from, next, &budget).unwrap();
-                let read = referee::meant(&core, &from, &typed, &budget).unwrap();
+                let read = referee::meant(&core, &from, &typed, Caution::Always, &budget).unwrap();
                 assert!(legal::is_same(&read, next), "{text}: `{typed}` from {from:?}");
             }
+            let old = Vec::from_iter(from.piles().cloned());
+            for (at, name) in phrases::pile_names(&rules, &from).iter().enumerate() {
+                for amount in 1..4 {
+                    let mut wanted = old.clone();
+                    wanted[at] = &old[at] - &Int::new(amount);
+                    let is_wanted = |next: &Successor| {
+                        let mut piles = wanted.iter().filter(|pile| !rules.is_one_pile() || !pile.is_zero());
+                        let mut left =
+                            next.position.piles().filter(|pile| !rules.is_one_pile() || !pile.is_zero());
+                        (!rules.is_one_pile() || next.part == at)
+                            && left.all(|pile| piles.next() == Some(pile))
+                            && piles.next().is_none()
+                    };
+                    let typed = format!("take {amount} from {name} #1");
+                    let read = referee::meant(&core, &from, &typed, Caution::Always, &budget).ok();
+                    assert_eq!(
+                        read.as_ref().map(is_wanted),
+                        moves.iter().any(is_wanted).then_some(true),
+                        "{text}: `{typed}` from {from:?}"
+                    );
+                }
+            }
             for _ in 0..20 {
-                for found in legal::moves_to(&core, &from, &piles(), &budget).unwrap() {
+                for found in legal::moves_to(&core, &from, &piles(), &[], &budget).unwrap() {
                     assert!(moves.contains(&found), "{text}: {found:?} from {from:?}");
                 }
             }
@@ -94,8 +116,8 @@ fn checking_a_move_takes_little_work_at_any_size() {
         let core = Game::bind(&rules, [].iter(), &budget).unwrap().core(&budget).unwrap();
         let piles: Vec<Int> = piles.iter().copied().map(Int::new).collect();
         let from = core.start(&piles, &[], Player::First, &budget).unwrap();
-        assert!(referee::meant(&core, &from, legal, &budget).is_ok(), "{text}: {legal}");
-        let refusal = referee::meant(&core, &from, illegal, &budget);
+        assert!(referee::meant(&core, &from, legal, Caution::Always, &budget).is_ok(), "{text}: {legal}");
+        let refusal = referee::meant(&core, &from, illegal, Caution::Always, &budget);
         assert!(matches!(refusal, Err(pilewise_rules::Fault::Input(_))), "{text}: {refusal:?}");
     }
 }

@@ -9,9 +9,9 @@ use super::paint::{CLASSES, LOSE, Paint, RAMP_STEPS};
 use super::sample::Sampler;
 use super::scene::{Area, Cells, Shape};
 
-const LARGEST_CELL: u64 = 48;
+const LARGEST_CELL: f64 = 48.0;
 /// Cells at least this large have lines between them.
-const LINED_CELL: u64 = 8;
+const LINED_CELL: f64 = 8.0;
 
 #[derive(Clone, Copy, Default)]
 struct Block {
@@ -29,8 +29,9 @@ pub(super) fn chart(sampler: &mut Sampler) -> Result<Chart> {
     let room = Axis::sizes(String::new(), side, f64::from(sampler.width)).room_beside(sampler.width, 0.0);
     let block = side.div_ceil(room.width as u64);
     let columns = side.div_ceil(block) as usize;
-    let cell = (room.width as u64 / columns as u64).min(LARGEST_CELL);
-    let length = (cell * columns as u64) as f64;
+    let cell = (room.width.floor() / columns as f64).min(LARGEST_CELL);
+    let cell = if sampler.fills_width { cell } else { cell.floor() };
+    let length = cell * columns as f64;
     let frame = Area { width: length, height: length, ..room };
 
     let _lease = sampler.budget.lease((columns * columns * 48) as u64 + 4 * side)?;
@@ -76,7 +77,7 @@ pub(super) fn chart(sampler: &mut Sampler) -> Result<Chart> {
     };
     let mut marks = vec![Shape::Box(frame, Paint::Win), Shape::Cells(frame, Cells { columns, paints })];
     for line in (1..columns).filter(|_| cell >= LINED_CELL) {
-        let offset = (line as u64 * cell) as f64 - 0.5;
+        let offset = line as f64 * cell - 0.5;
         marks.push(Shape::Box(Area { x: frame.x + offset, width: 1.0, ..frame }, Paint::Paper));
         marks.push(Shape::Box(Area { y: frame.y + offset, height: 1.0, ..frame }, Paint::Paper));
     }

@@ -25,6 +25,8 @@ pub struct View {
     heaps: Option<usize>,
     rest: Vec<u64>,
     width: u32,
+    fills_width: bool,
+    grows: bool,
 }
 
 /// A finished picture, with axes and a legend.
@@ -32,13 +34,23 @@ pub struct View {
 pub struct Picture {
     scene: Scene,
     basis: Basis,
+    last: u64,
+    shows: Quantity,
 }
 
 impl View {
     /// The piles from 0 to `last`, 800 pixels wide. One pile shows Grundy values where the game has
     /// them, and two show outcomes. A game with a goal or a score shows its best values.
     pub fn to(last: u64) -> Self {
-        Self { to: last, shows: None, heaps: None, rest: Vec::new(), width: 800 }
+        Self {
+            to: last,
+            shows: None,
+            heaps: None,
+            rest: Vec::new(),
+            width: 800,
+            fills_width: false,
+            grows: false,
+        }
     }
 
     /// Shows another quantity than the usual one.
@@ -64,6 +76,18 @@ impl View {
     pub fn width(self, pixels: u32) -> Self {
         Self { width: pixels, ..self }
     }
+
+    /// Lets the cells of a grid be a fraction of a pixel larger, to fill the width. That suits SVG, and not PNG.
+    #[must_use]
+    pub fn filling_width(self) -> Self {
+        Self { fills_width: true, ..self }
+    }
+
+    /// Lets one pile go further, to show three repeats of a proved period.
+    #[must_use]
+    pub fn growing(self) -> Self {
+        Self { grows: true, ..self }
+    }
 }
 
 /// Solves the positions in view, and draws them.
@@ -74,9 +98,12 @@ pub fn plot(view: &View, session: &mut Session, budget: &Budget) -> Result<Pictu
     }
     let mut draw = |shows| {
         let mut sampler = Sampler::new(view, shows, session, budget)?;
+        if view.grows {
+            sampler.grow_to_period()?;
+        }
         let chart = if sampler.is_grid() { grid::chart(&mut sampler) } else { sequence::chart(&mut sampler) };
-        let basis = sampler.basis;
-        Ok(Picture { scene: chart?.into_scene(&sampler.subtitle(), basis), basis })
+        let (basis, last, shows) = (sampler.basis, sampler.side - 1, sampler.shows);
+        Ok(Picture { scene: chart?.into_scene(&sampler.subtitle(), basis), basis, last, shows })
     };
     match draw(view.shows) {
         // Only solving shows that play can repeat, so that there are no Grundy values.
@@ -94,6 +121,15 @@ impl Picture {
     /// The picture as a PNG file, with two pixels for each of the view's.
     pub fn png(&self) -> Vec<u8> {
         png::render(&self.scene)
+    }
+
+    /// The largest pile that is drawn.
+    pub fn last(&self) -> u64 {
+        self.last
+    }
+
+    pub fn shows(&self) -> Quantity {
+        self.shows
     }
 
     /// What its values rest on.

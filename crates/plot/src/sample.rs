@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use pilewise_budget::Budget;
 use pilewise_proof::Period;
-use pilewise_rules::{Basis, Diagnostic, Measure, Objective, Piles, Player, Result, Rules};
+use pilewise_rules::{Basis, Diagnostic, Int, Measure, Objective, Piles, Player, Result, Rules};
 use pilewise_solve::session::Session;
 use pilewise_solve::table::{Table, Walk};
 use pilewise_solve::{Quantity, Run};
@@ -14,6 +14,8 @@ use super::View;
 const MOST_PILES: usize = 1000;
 /// The work that a proof of the period may take, beyond that of the values.
 const PERIOD_WORK: u64 = 30_000_000;
+/// A view grows no further than this for the sake of a period.
+const LONGEST_GROWN: u64 = 2000;
 
 pub(super) struct Sampler<'a> {
     session: &'a mut Session,
@@ -22,6 +24,7 @@ pub(super) struct Sampler<'a> {
     /// How many sizes each drawn pile takes.
     pub side: u64,
     pub width: u32,
+    pub fills_width: bool,
     /// The last position in view.
     corner: Vec<u64>,
     pub basis: Basis,
@@ -60,6 +63,7 @@ impl<'a> Sampler<'a> {
             shows,
             side: view.to + 1,
             width: view.width,
+            fills_width: view.fills_width,
             corner,
             basis: Basis::Computed,
         })
@@ -109,6 +113,16 @@ impl<'a> Sampler<'a> {
             period: a.period.lcm(&b.period),
         };
         Ok(periods.into_iter().flatten().reduce(both))
+    }
+
+    pub fn grow_to_period(&mut self) -> Result<()> {
+        let period = if self.is_grid() { None } else { self.period()? };
+        let wanted =
+            period.and_then(|it| u64::try_from((it.preperiod + it.period * Int::new(3)).to_i64()?).ok());
+        if let Some(last) = wanted.filter(|last| (self.side..=LONGEST_GROWN).contains(last)) {
+            (self.side, self.corner[0]) = (last + 1, last);
+        }
+        Ok(())
     }
 
     pub fn title(&self) -> String {

@@ -5,28 +5,23 @@
 
 mod host;
 mod outline;
+mod picture;
 mod problem;
 mod replay;
+mod setup;
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use pilewise::{Error, Game, Options, Quantity, Solver, View, catalogue, read_numbers};
+use pilewise::{Error, Explanation, Language, Solver, catalogue, read_numbers};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::wasm_bindgen;
 
-use self::host::Worker;
+use self::picture::Sight;
 use self::replay::{Replay, Script};
-
-/// A browser gives a worker at most 4 GiB, a phone far less, and freed memory is never returned.
-const MEMORY: u64 = 512 << 20;
+use self::setup::Setup;
 
 #[derive(Deserialize)]
 struct Request {
-    rules: String,
-    /// The time for each call on the solver.
-    seconds: Option<u64>,
+    setup: Setup,
     task: Task,
 }
 
@@ -36,20 +31,32 @@ enum Task {
     Catalogue {},
     Outline {},
     Ask { question: String },
-    Explain { heaps: Option<usize> },
-    ExplainAnyHeaps {},
-    Plot { to: u64, of: String, width: u32 },
+    Explain { heaps: String },
+    Export { heaps: String, format: Format },
+    Plot(Sight),
     Solve { piles: String },
     Play(Script),
 }
 
-/// Keeps what was solved for as long as the rules stay the same.
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Format {
+    Text,
+    Markdown,
+    Latex,
+    Python,
+    Cpp,
+    Certificate,
+}
+
+/// Keeps what was solved for as long as the setup stays the same.
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Workbench {
-    /// What `solver` and `replay` were made for.
-    made_for: (String, Option<u64>),
+    setup: Setup,
     solver: Option<Solver>,
+    /// The last one, and its `heaps`. What is exported is then what was shown.
+    explained: Option<(String, Explanation)>,
     replay: Option<Replay>,
 }
 
@@ -62,55 +69,70 @@ impl Workbench {
 
     /// Answers with `{"value": ...}` or `{"problem": ...}`.
     pub fn handle(&mut self, request: &str) -> String {
-        let reply = match serde_json::from_str::<Request>(request) {
-            Ok(request) => match self.run(&request) {
-                Ok(value) => json!({ "value": value }),
-                Err(error) => {
-                    let question = if let Task::Ask { question } = &request.task { question } else { "" };
-                    json!({ "problem": problem::of_error(&error, &request.rules, question) })
-                }
-            },
-            Err(error) => json!({ "problem": { "message": format!("bad request: {error}"), "notes": [] } }),
+        let Request { setup, task } = match serde_json::from_str(request) {
+            Ok(request) => request,
+            Err(error) => {
+                return json!({ "problem": { "message": format!("bad request: {error}"), "notes": [] } })
+                    .to_string();
+            }
+        };
+        if self.setup != setup {
+            *self = Self { setup, ..Self::default() };
+        }
+        let question = if let Task::Ask { question } = &task { question } else { "" };
+        let reply = match self.run(&task) {
+            Ok(value) => json!({ "value": value }),
+            Err(error) => json!({ "problem": problem::of_error(&error, &self.setup.rules, question) }),
         };
         reply.to_string()
     }
 }
 
 impl Workbench {
-    fn run(&mut self, Request { rules, seconds, task }: &Request) -> Result<Value, Error> {
-        if self.made_for.0 != *rules || self.made_for.1 != *seconds {
-            *self = Self { made_for: (rules.clone(), *seconds), ..Self::default() };
-        }
-        let fresh = || {
-            let options = Options::default().threads(1).memory(MEMORY).host(Arc::new(Worker::default()));
-            Ok(Solver::new(Game::parse(rules)?, options.timeout(seconds.map(Duration::from_secs))))
-        };
+    fn run(&mut self, task: &Task) -> Result<Value, Error> {
         Ok(match task {
             Task::Catalogue {} => {
                 catalogue().iter().map(|game| json!({ "name": game.name(), "rules": game.rules() })).collect()
             }
-            Task::Outline {} => outline::of(rules),
-            Task::Play(script) => replay::follow(&mut self.replay, script, fresh)?,
+            Task::Outline {} => outline::of(&self.setup),
+            Task::Play(script) => replay::follow(&mut self.replay, script, &self.setup)?,
             Task::Ask { question } => {
-                let answer = self.solver(fresh)?.ask(question)?;
+                let answer = self.solver()?.ask(question)?;
                 json!({ "answer": answer, "warnings": answer.warnings() })
             }
-            Task::ExplainAnyHeaps {} => json!(self.solver(fresh)?.explain_any_heaps()?),
-            Task::Explain { heaps } => json!(self.solver(fresh)?.explain(*heaps)?),
-            Task::Plot { to, of, width } => {
-                let named = [Quantity::Outcome, Quantity::Grundy].into_iter().find(|it| it.name() == of);
-                let picture = self
-                    .solver(fresh)?
-                    .plot(&named.into_iter().fold(View::to(*to).width(*width), View::of))?;
-                json!(picture.svg())
-            }
-            Task::Solve { piles } => json!(self.solver(fresh)?.solve(&read_numbers(piles)?)?.to_string()),
+            Task::Explain { heaps } => json!(self.explanation(heaps)?),
+            Task::Export { heaps, format } => json!(self.export(heaps, format)?),
+            Task::Plot(sight) => sight.draw(self.solver()?)?,
+            Task::Solve { piles } => json!(self.solver()?.solve(&read_numbers(piles)?)?.to_string()),
         })
     }
 
-    fn solver(&mut self, fresh: impl FnOnce() -> Result<Solver, Error>) -> Result<&mut Solver, Error> {
-        let solver = self.solver.take().map_or_else(fresh, Ok)?;
+    fn solver(&mut self) -> Result<&mut Solver, Error> {
+        let solver = self.solver.take().map_or_else(|| self.setup.solver(), Ok)?;
         Ok(self.solver.insert(solver))
+    }
+
+    /// `heaps` is a number, `any`, or empty for the usual.
+    fn explanation(&mut self, heaps: &str) -> Result<Explanation, Error> {
+        let explanation = match self.explained.take() {
+            Some((explained, explanation)) if explained == heaps => explanation,
+            _ if heaps == "any" => self.solver()?.explain_any_heaps()?,
+            _ => self.solver()?.explain(heaps.parse().ok())?,
+        };
+        self.explained = Some((heaps.into(), explanation.clone()));
+        Ok(explanation)
+    }
+
+    fn export(&mut self, heaps: &str, format: &Format) -> Result<String, Error> {
+        let explanation = self.explanation(heaps)?;
+        match format {
+            Format::Text => Ok(explanation.to_string()),
+            Format::Markdown => Ok(explanation.markdown()),
+            Format::Latex => Ok(explanation.latex()),
+            Format::Python => self.solver()?.code(&explanation, Language::Python),
+            Format::Cpp => self.solver()?.code(&explanation, Language::Cpp),
+            Format::Certificate => self.solver()?.certificate_for(&explanation),
+        }
     }
 }
 
@@ -120,11 +142,13 @@ mod tests {
 
     #[test]
     fn a_fix_is_placed_in_units_of_utf16() {
-        let fix = json!({ "place": [5, 17], "replacement": "take primes" });
-        for (task, path) in [("outline", "/value/marks/0/fix"), ("explain", "/problem/fix")] {
-            let request = json!({ "rules": "# 🪨\ntake a prime", "task": { task: {} } });
+        for (line, fix) in [
+            ("take a prime", json!({ "place": [5, 17], "replacement": "take primes" })),
+            ("take sqares", json!({ "place": [10, 16], "replacement": "squares" })),
+        ] {
+            let request = json!({ "setup": { "rules": format!("# 🪨\n{line}") }, "task": { "outline": {} } });
             let reply: Value = serde_json::from_str(&Workbench::new().handle(&request.to_string())).unwrap();
-            assert_eq!(reply.pointer(path), Some(&fix), "{reply}");
+            assert_eq!(reply.pointer("/value/marks/0/fix"), Some(&fix), "{reply}");
         }
     }
 }

@@ -2,23 +2,35 @@
 
 use std::ops::Range;
 
-use pilewise::{Error, ErrorKind};
+use pilewise::{Error, ErrorKind, Game};
 use serde_json::{Value, json};
 
-/// The message, what else there is to say, the place if it is in `question`, and any fix of `rules`.
+/// The message, what else there is to say, its place in `question` or in `rules`, and any fix of `rules`.
 pub fn of_error(error: &Error, rules: &str, question: &str) -> Value {
     let notes: Vec<&str> = match error.kind() {
         ErrorKind::Input => error.help().into_iter().collect(),
         // The help for a limit is about flags, which a page doesn't have.
         _ => error.notes().collect(),
     };
-    let place = error.place_in_question().and_then(|bytes| in_utf16(question, bytes));
-    json!({ "message": error.message(), "notes": notes, "place": place, "fix": fix_of(error, rules) })
+    let fix = error
+        .fix()
+        .map(|fix| (fix.place.clone(), fix.replacement.as_str()))
+        .or_else(|| respelling(error, rules));
+    json!({
+        "message": error.message(),
+        "notes": notes,
+        "inQuestion": error.place_in_question().and_then(|bytes| in_utf16(question, bytes)),
+        "inRules": error.place_in_rules().and_then(|bytes| in_utf16(rules, bytes)),
+        "fix": fix.and_then(|(place, text)| Some(json!({ "place": in_utf16(rules, place)?, "replacement": text }))),
+    })
 }
 
-pub fn fix_of(error: &Error, rules: &str) -> Option<Value> {
-    let fix = error.fix()?;
-    Some(json!({ "place": in_utf16(rules, fix.place.clone())?, "replacement": fix.replacement }))
+/// The word that the help suggests, if the rules are valid with it.
+fn respelling<'a>(error: &'a Error, rules: &str) -> Option<(Range<usize>, &'a str)> {
+    let (place, word) =
+        (error.place_in_rules()?, error.help()?.strip_prefix("did you mean `")?.strip_suffix("`?")?);
+    let mended = [rules.get(..place.start)?, word, rules.get(place.end..)?].concat();
+    Game::parse(&mended).is_ok().then_some((place, word))
 }
 
 /// JavaScript counts a text in units of UTF-16.
@@ -29,7 +41,7 @@ pub fn in_utf16(text: &str, bytes: Range<usize>) -> Option<[usize; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use pilewise::{Game, Method, Options, Solver};
+    use pilewise::{Method, Options, Solver};
 
     use super::*;
 

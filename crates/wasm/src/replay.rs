@@ -1,68 +1,80 @@
-//! Brings a game against the solver to where the page says that it is.
+//! Brings a game against the solver to where the page says that it is, and does one thing there.
 
-use pilewise::{Error, Opener, Play, Solver, read_numbers};
+use pilewise::{Caution, Error, Opener, Play, read_numbers};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-/// The legal moves are offered as buttons if there are no more than these.
-const MOST_CHOICES: usize = 8;
+use crate::setup::Setup;
 
-#[derive(Clone, Deserialize)]
+/// So many legal moves are offered as buttons, if so much work finds them.
+const MOST_CHOICES: usize = 100;
+const CHOICE_WORK: u64 = 2_000_000;
+
+#[derive(Deserialize)]
 pub struct Script {
     piles: String,
     second: bool,
-    /// The user's moves so far, as typed.
-    moves: Vec<String>,
-    advice: Option<Advice>,
+    /// The moves of both sides so far.
+    record: Vec<String>,
+    action: Option<Action>,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Advice {
+enum Action {
+    Enter(String),
+    Undo,
     Hint,
-    Why,
+    /// A move to judge, or else the last one.
+    Why(Option<String>),
 }
 
 pub struct Replay {
+    start: (String, bool),
     play: Play,
-    /// What has been played.
-    script: Script,
+    /// The record of `play`, unless a task broke off.
+    record: Option<Vec<String>>,
 }
 
-pub fn follow(
-    kept: &mut Option<Replay>,
-    wanted: &Script,
-    solver: impl FnOnce() -> Result<Solver, Error>,
-) -> Result<Value, Error> {
-    let Replay { play, script } = match kept.take() {
-        Some(it) if it.script.piles == wanted.piles && it.script.second == wanted.second => kept.insert(it),
-        other => {
-            drop(other);
-            let opener = if wanted.second { Opener::Solver } else { Opener::User };
-            let play = solver()?.play(&read_numbers(&wanted.piles)?, opener)?;
-            kept.insert(Replay { play, script: Script { moves: Vec::new(), ..wanted.clone() } })
-        }
-    };
-    while !wanted.moves.starts_with(&script.moves) {
-        play.undo();
-        script.moves.pop();
+impl Replay {
+    fn new(script: &Script, setup: &Setup) -> Result<Self, Error> {
+        let opener = if script.second { Opener::Solver } else { Opener::User };
+        let mut play = setup.solver()?.play(&read_numbers(&script.piles)?, opener)?;
+        play.caution = Caution::Always;
+        Ok(Self { start: (script.piles.clone(), script.second), play, record: None })
     }
-    for text in &wanted.moves[script.moves.len()..] {
-        play.enter(text)?;
-        script.moves.push(text.clone());
+}
+
+pub fn follow(kept: &mut Option<Replay>, script: &Script, setup: &Setup) -> Result<Value, Error> {
+    let same = kept.take().filter(|it| it.start.0 == script.piles && it.start.1 == script.second);
+    let Replay { play, record: known, .. } =
+        kept.insert(same.map_or_else(|| Replay::new(script, setup), Ok)?);
+    let mut record = script.record.clone();
+    if known.take().as_ref() != Some(&record) {
+        play.restore(&record)?;
     }
-    let advice = match wanted.advice {
-        Some(Advice::Hint) => Some(play.hint()?),
-        Some(Advice::Why) => Some(play.why(None)?),
-        None => None,
-    };
-    let choices = Some(play.choices(MOST_CHOICES + 1)?).filter(|choices| choices.len() <= MOST_CHOICES);
+    let mut advice = None;
+    match &script.action {
+        Some(Action::Enter(text)) => play.enter(text)?,
+        Some(Action::Undo) => advice = (!play.undo()).then(|| "You have no move to take back.".into()),
+        Some(Action::Hint) => advice = Some(play.hint()?),
+        Some(Action::Why(text)) => advice = Some(play.why(text.as_deref())?),
+        None => {}
+    }
+    record.truncate(play.moves().len());
+    record.extend(play.record(record.len())?);
+    *known = Some(record);
+    let choices = play.choices(MOST_CHOICES, CHOICE_WORK)?;
+    let pile = |(name, size): (String, _)| json!({ "name": name, "size": format!("{size}") });
     Ok(json!({
-        "piles": play.piles().iter().map(ToString::to_string).collect::<Value>(),
+        "record": known,
+        "piles": play.pile_names().into_iter().zip(play.piles()).map(pile).collect::<Value>(),
         "position": play.to_string(),
         "moves": play.moves().collect::<Value>(),
-        "choices": choices.unwrap_or_default(),
+        "choices": choices.listed,
+        "hasAllChoices": choices.is_all,
         "result": play.result(),
         "advice": advice,
+        "basis": play.basis().to_string(),
     }))
 }

@@ -1,41 +1,81 @@
-// The law of the game, its strategy and its proof.
+// The law of the game, its strategy and its proof, to read or to take away.
 
-import { basisLine, find, make, problemBox, prose } from "../dom";
-import { Engine } from "../engine";
-import type { Block, Explanation, Game } from "../protocol";
+import { Derived } from "../derived";
+import { basisLine, fill, find, make, on, problemBox, prose } from "../dom";
+import { Engine, type Request } from "../engine";
+import type { Block, Explanation, Format, Problem } from "../protocol";
+import { gameOf, Slot, type Standing } from "../slot";
+import type { Game } from "../state";
 import { Status } from "../status";
+import { store } from "../store";
+import { copy, download } from "../takeaway";
 
 /** It runs unasked, so it must not run for long. */
 const SECONDS = 10;
+const FILES: Record<Format, string> = {
+  text: "explanation.txt",
+  markdown: "explanation.md",
+  latex: "explanation.tex",
+  python: "solution.py",
+  cpp: "solution.cpp",
+  certificate: "certificate.json",
+};
 
 export class ExplainPanel {
   private readonly engine = new Engine(SECONDS, new Status("#explain"));
+  private readonly explanation = new Derived(this.engine, "explain");
   private readonly heaps = find("#heaps", HTMLSelectElement);
+  private readonly format = find("#format", HTMLSelectElement);
+  private readonly article = new Slot("#explanation");
+  private readonly refusal = new Slot("#export-problem");
   private game: Game | undefined;
+  /** The request for what is on show. */
+  private shown: Request<"explain"> | undefined;
 
   constructor() {
-    this.heaps.addEventListener("change", () => void this.explain());
+    on("#heaps", "change", () => {
+      if (this.game) store.set(this.game, { heaps: this.heaps.value });
+    });
+    on("#format", "change", () => {
+      store.redraw();
+    });
+    const copyButton = find("#copy-export", HTMLElement);
+    on("#copy-export", "click", () => void this.export((text) => copy(text, copyButton, "Use Download")));
+    on("#save-export", "click", () => {
+      void this.export((text, format) => {
+        download(FILES[format], text);
+      });
+    });
   }
 
-  show(game: Game | undefined): void {
-    this.game = game;
-    this.engine.cancel();
-    if (!game) return;
-    const hasChoice = game.shape.severalHeaps || game.shape.piles === null;
-    find("#heaps-label", HTMLElement).hidden = !hasChoice;
-    if (!hasChoice) this.heaps.value = "";
-    void this.explain();
+  draw(standing: Standing): (Problem | undefined)[] {
+    const game = (this.game = gameOf(standing));
+    if (game) {
+      find("#heaps-label", HTMLElement).hidden = !game.shape.severalHeaps && game.shape.piles !== null;
+      fill(this.heaps, game.settings.heaps);
+    }
+    this.heaps.disabled = !game;
+    const request = game && { setup: game.setup, task: { heaps: game.settings.heaps } };
+    const outcome = this.explanation.of(request);
+    if (!outcome) this.article.clear(standing);
+    else {
+      this.article.show([outcome], () =>
+        outcome.problem ? [this.explanation.failure(outcome.problem)] : article(outcome.value),
+      );
+    }
+    this.shown = outcome?.value && request;
+    find("#exports", HTMLFieldSetElement).disabled = !this.shown;
+    this.refusal.show([outcome, this.format.value], () => []);
+    return [outcome?.problem];
   }
 
-  private async explain(): Promise<void> {
-    if (!this.game) return;
-    const { rules } = this.game;
-    const outcome = await (this.heaps.value === "any"
-      ? this.engine.run("explainAnyHeaps", rules, {})
-      : this.engine.run("explain", rules, { heaps: Number(this.heaps.value) || null }));
-    if (!outcome) return;
-    const nodes = "value" in outcome ? article(outcome.value) : [problemBox(outcome.problem)];
-    find("#explanation", HTMLElement).replaceChildren(...nodes);
+  private async export(handOver: (text: string, format: Format) => unknown): Promise<void> {
+    const [request, format] = [this.shown, this.format.value as Format];
+    if (!request) return;
+    const outcome = await this.engine.run("export", { ...request, task: { ...request.task, format } });
+    if (!outcome || JSON.stringify(request) !== JSON.stringify(this.shown)) return;
+    if (outcome.problem) this.refusal.element.replaceChildren(problemBox(outcome.problem));
+    else handOver(outcome.value.trimEnd() + "\n", format);
   }
 }
 

@@ -1,181 +1,144 @@
-// The solver's picture, with a cursor that tells who wins at a position.
+// The solver's picture, and its controls.
 
-import { debounced, find, make, onSubmit, problemBox } from "../dom";
+import { Derived } from "../derived";
+import { fill, find, make, on, onSubmit, problemBox } from "../dom";
 import { Engine } from "../engine";
-import type { Game, Shape } from "../protocol";
+import type { Picture, Problem, Shape, Sight } from "../protocol";
+import { gameOf, Slot, type Standing } from "../slot";
+import type { Game } from "../state";
 import { Status } from "../status";
+import { store } from "../store";
+import { asPng, copy, download } from "../takeaway";
+import { Inspector } from "./inspector";
 
 const SECONDS = 30;
-const GRID_WIDTH = 400;
-const NO_BREAK = "\u00a0";
-const STEPS: Record<string, [number, number]> = {
-  ArrowLeft: [-1, 0],
-  ArrowRight: [1, 0],
-  ArrowDown: [0, -1],
-  ArrowUp: [0, 1],
-};
+const MOST_TO = 100_000_000;
+const USUAL_TO = { grid: 24, line: 40 };
+const WIDTHS = { least: 300, most: 1200 };
+const RESIZING_PAUSE_MS = 200;
 
 export class PicturePanel {
   private readonly engine = new Engine(SECONDS, new Status("#picture"));
-  private readonly scene = find("#scene", HTMLElement);
-  private readonly canvas = find("#canvas", HTMLElement);
-  private readonly drawing = find("#drawing", HTMLElement);
-  private readonly cursor = find("#cursor", HTMLElement);
-  private readonly inspected = find("#inspected", HTMLElement);
-  private readonly playHere = find("#play-here", HTMLElement);
+  private readonly picture = new Derived(this.engine, "plot");
+  private readonly inspector: Inspector;
+  private readonly drawing = new Slot("#drawing");
+  private readonly slice = new Slot("#slice");
   private readonly to = find("#to", HTMLInputElement);
   private readonly quantity = find("#quantity", HTMLSelectElement);
   private game: Game | undefined;
-  private isGrid: boolean | undefined;
-  /** What is on show, unless another picture is on its way. */
-  private drawn: { frame: SVGRectElement; to: number } | undefined;
-  private width = 0;
-  private at: [number, number] | undefined;
-  /** A position that was clicked stays while the pointer moves on. */
-  private isPinned = false;
+  private shown: Picture | undefined;
+  private width = wantedWidth();
 
   constructor(play: (piles: number[]) => void) {
-    onSubmit("#view-form", () => this.draw());
-    find("#view-form", HTMLFormElement).addEventListener("change", () => void this.draw());
-    this.canvas.addEventListener("pointermove", (event) => {
-      if (!this.isPinned && event.pointerType === "mouse") this.point(event);
+    this.inspector = new Inspector(this.engine, play);
+    onSubmit("#view-form", () => undefined);
+    on("#to", "input", () => {
+      if (this.game) store.set(this.game, { to: this.to.value }, "typed");
     });
-    this.canvas.addEventListener("pointerenter", () => (this.isPinned = false));
-    this.canvas.addEventListener("click", (event) => {
-      this.isPinned = true;
-      this.point(event);
+    on("#quantity", "change", () => {
+      if (this.game) store.set(this.game, { of: this.quantity.value });
     });
-    this.canvas.addEventListener("keydown", (event) => {
-      const step = STEPS[event.key];
-      if (!step) return;
-      event.preventDefault();
-      void this.inspect(this.at ? [this.at[0] + step[0], this.at[1] + step[1]] : [0, 0]);
+    on("#slice", "input", () => {
+      if (this.game) store.set(this.game, { rest: this.sliceFields().map(({ value }) => value) }, "typed");
     });
-    this.playHere.addEventListener("click", () => {
-      play(this.piles());
-    });
-    const fit = debounced(200, () => this.width !== this.wantedWidth() && this.draw());
-    new ResizeObserver(fit).observe(this.scene);
-  }
-
-  show(game: Game | undefined): void {
-    [this.game, this.drawn] = [game, undefined];
-    this.engine.cancel();
-    if (!game) return;
-    const isGrid = pileCount(game.shape) > 1;
-    if (isGrid !== this.isGrid) {
-      this.to.value = isGrid ? "24" : "40";
-      this.quantity.value = isGrid ? "outcome" : "grundy";
-    }
-    this.isGrid = isGrid;
-    this.scene.classList.toggle("grid", isGrid);
-    find("#quantity-label", HTMLElement).hidden = !game.shape.grundy;
-    void this.draw();
-  }
-
-  private wantedWidth(): number {
-    return Math.max(300, Math.min(this.scene.clientWidth, this.isGrid ? GRID_WIDTH : 1200));
-  }
-
-  private async draw(): Promise<void> {
-    if (!this.game || !this.to.reportValidity()) return;
-    const { rules, shape } = this.game;
-    // Left unnamed, the quantity falls back to outcomes where play can repeat.
-    const isUsual = !shape.grundy || (!this.isGrid && this.quantity.value === "grundy");
-    const view = {
-      to: this.to.valueAsNumber,
-      of: isUsual ? "" : this.quantity.value,
-      width: this.wantedWidth(),
+    const offer = (selector: string, handOver: (svg: string, button: HTMLElement) => unknown) => {
+      on(selector, "click", () => {
+        if (this.shown) handOver(this.shown.svg, find(selector, HTMLElement));
+      });
     };
-    [this.width, this.drawn] = [view.width, undefined];
-    const outcome = await this.engine.run("plot", rules, view);
-    if (!outcome) return;
-    this.at = undefined;
-    this.cursor.hidden = this.playHere.hidden = true;
-    if ("problem" in outcome) {
-      this.drawing.replaceChildren(problemBox(outcome.problem));
-      this.inspected.replaceChildren();
-      return;
+    offer("#copy-picture", (svg, button) => copy(asPng(svg), button, "Use PNG"));
+    offer("#save-svg", (svg) => {
+      download("picture.svg", svg);
+    });
+    offer("#save-png", async (svg) => {
+      download("picture.png", await asPng(svg));
+    });
+    let resizing: number | undefined;
+    new ResizeObserver(() => {
+      clearTimeout(resizing);
+      resizing = window.setTimeout(() => {
+        this.width = wantedWidth();
+        store.redraw();
+      }, RESIZING_PAUSE_MS);
+    }).observe(find("#scene", HTMLElement));
+  }
+
+  draw(standing: Standing): (Problem | undefined)[] {
+    const game = (this.game = gameOf(standing));
+    const sight = game && sightOf(game, this.width);
+    const request = game && typeof sight === "object" ? { setup: game.setup, task: sight } : undefined;
+    const outcome = this.picture.of(request, store.pause);
+    this.shown = outcome?.value;
+    if (game) this.drawControls(game);
+    if (typeof sight === "string")
+      this.drawing.show([sight], () => [problemBox({ message: sight, notes: [] })]);
+    else if (!outcome) this.drawing.clear(standing);
+    else {
+      this.drawing.show([outcome], () => [
+        outcome.problem ? this.picture.failure(outcome.problem) : parsed(outcome.value.svg),
+      ]);
     }
-    const svg = new DOMParser().parseFromString(outcome.value, "image/svg+xml").documentElement;
-    // A title would show as a tooltip over every position.
-    svg.ariaLabel = svg.querySelector("title")?.textContent ?? null;
-    svg.querySelector("title")?.remove();
-    this.drawing.replaceChildren(svg);
-    this.drawn = { frame: find("#drawing .frame", SVGRectElement), to: view.to };
-    this.inspected.replaceChildren(
-      make("p", "faint", "Hover over a position, or tap it, to see how it is played."),
+    find("#view", HTMLFieldSetElement).disabled = !game;
+    find("#picture-exports", HTMLFieldSetElement).disabled = !this.shown;
+    const view = game && request && this.shown && { game, picture: this.shown, rest: request.task.rest };
+    return [outcome?.problem, this.inspector.draw(view, standing === "checking" || (!!request && !outcome))];
+  }
+
+  private drawControls({ shape, settings }: Game): void {
+    // The usual range is known only once it is drawn, and must not overwrite what is being typed.
+    if (settings.to !== null) fill(this.to, settings.to);
+    else if (this.shown ?? document.activeElement !== this.to)
+      fill(this.to, String(this.shown?.to ?? usualTo(shape)));
+    fill(this.quantity, settings.of || (this.shown?.of ?? this.quantity.value));
+    find("#quantity-label", HTMLElement).hidden = !shape.grundy;
+    const names = fixedPiles(shape);
+    this.slice.show([names.join()], () =>
+      names.map((name) => {
+        const field = Object.assign(make("input", "shorter"), { type: "number", min: "0" });
+        field.placeholder = shape.piles ? "" : "none";
+        return make("label", "", `${name} =`, field);
+      }),
     );
+    this.sliceFields().forEach((field, at) => {
+      fill(field, settings.rest[at] ?? (shape.piles ? "0" : ""));
+    });
   }
 
-  private point({ clientX, clientY }: MouseEvent): void {
-    if (!this.drawn) return;
-    const [box, [across, up]] = [this.drawn.frame.getBoundingClientRect(), spans(this.drawn.frame)];
-    const [x, y] = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
-    if (Math.min(x, y) >= 0 && Math.max(x, y) < 1)
-      void this.inspect([Math.floor(x * across), Math.floor(y * up)]);
-  }
-
-  private async inspect(wanted: [number, number]): Promise<void> {
-    if (!this.drawn || !this.game) return;
-    const { frame, to } = this.drawn;
-    const inView = (size: number) => Math.max(0, Math.min(to, size));
-    const at: [number, number] = [inView(wanted[0]), this.isGrid ? inView(wanted[1]) : 0];
-    if (at.join() === this.at?.join()) return;
-    this.at = at;
-    this.placeCursor(frame, at);
-    const piles = this.piles();
-    const outcome = await this.engine.run("solve", this.game.rules, { piles: `(${piles.join(", ")})` });
-    if (!outcome) return;
-    const names = this.game.shape.piles;
-    const title = names ? names.map((name, pile) => `${name} = ${String(piles[pile])}`) : piles;
-    const told = "value" in outcome ? solution(outcome.value) : [problemBox(outcome.problem)];
-    this.inspected.replaceChildren(make("h3", "code", title.join(", ")), ...told);
-    this.playHere.hidden = false;
-  }
-
-  private placeCursor(frame: SVGRectElement, [x, y]: [number, number]): void {
-    const [box, origin, [across, up]] = [
-      frame.getBoundingClientRect(),
-      this.canvas.getBoundingClientRect(),
-      spans(frame),
-    ];
-    const [width, height] = [box.width / across, box.height / up];
-    const lengths = {
-      left: box.left - origin.left + x * width,
-      top: box.bottom - origin.top - (y + 1) * height,
-      width,
-      height,
-    };
-    for (const [name, length] of Object.entries(lengths))
-      this.cursor.style.setProperty(name, `${String(length)}px`);
-    this.cursor.hidden = false;
-  }
-
-  /** Those that are not drawn are 0. */
-  private piles(): number[] {
-    return Array.from(
-      { length: this.game ? pileCount(this.game.shape) : 0 },
-      (_, pile) => this.at?.[pile] ?? 0,
-    );
+  private sliceFields(): HTMLInputElement[] {
+    return [...this.slice.element.querySelectorAll("input")];
   }
 }
 
-function pileCount(shape: Shape): number {
-  return shape.piles?.length ?? 2;
+function wantedWidth(): number {
+  return Math.max(WIDTHS.least, Math.min(find("#scene", HTMLElement).clientWidth, WIDTHS.most));
 }
 
-/** How many positions the frame spans in each direction. */
-function spans({ dataset }: SVGRectElement): [number, number] {
-  return [Number(dataset.across), Number(dataset.up) || 1];
+function usualTo({ piles }: Shape): number {
+  return piles?.length === 1 ? USUAL_TO.line : USUAL_TO.grid;
 }
 
-/** The moves are the indented lines, and the last line is the basis. */
-function solution(text: string): Node[] {
-  const lines = text.split("\n");
-  const kind = (line: string, index: number) =>
-    line.startsWith(" ") ? "step" : index === lines.length - 1 ? "faint" : "";
-  return lines.map((line, index) =>
-    make("p", kind(line, index), line.trim().replace(/(?<=\d,) (?=\d)/g, NO_BREAK)),
-  );
+/** The piles after the two that are drawn. A row may be given a third. */
+function fixedPiles({ piles }: Shape): string[] {
+  return piles?.slice(2) ?? ["third pile"];
+}
+
+/** What to draw, or else what is wrong with the controls. */
+function sightOf({ shape, settings }: Game, width: number): Sight | string {
+  const read = (text: string) => (text.trim() ? Number(text) : NaN);
+  const isSize = (size: number) => Number.isInteger(size) && size >= 0 && size <= MOST_TO;
+  const to = settings.to === null ? usualTo(shape) : read(settings.to);
+  const texts = fixedPiles(shape).map((_, at) => settings.rest[at] ?? (shape.piles ? "0" : ""));
+  const rest = texts.filter((text) => shape.piles ?? text).map(read);
+  const range = `a whole number from 0 to ${MOST_TO.toLocaleString("en")}`;
+  if (!isSize(to)) return `“Up to” must be ${range}`;
+  if (!rest.every(isSize)) return `each pile that is not drawn must be ${range}`;
+  return { to, grows: settings.to === null, of: shape.grundy ? settings.of : "", rest, width };
+}
+
+function parsed(text: string): Node {
+  const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+  // A title would show as a tooltip over every position.
+  svg.ariaLabel = svg.querySelector("title")?.textContent ?? null;
+  svg.querySelector("title")?.remove();
+  return svg;
 }

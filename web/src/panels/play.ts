@@ -1,112 +1,171 @@
-// A game against the solver. The page keeps the moves, so that stopping the worker loses nothing.
+// A game against the solver. The state has its moves, so that neither a stopped worker nor a reload loses any.
 
-import { button, find, make, onSubmit, problemBox, prose } from "../dom";
-import { Engine } from "../engine";
+import { Derived } from "../derived";
+import { fill, find, make, on, onSubmit, problemBox, prose } from "../dom";
+import { Engine, type Request } from "../engine";
 import { samplePiles } from "../examples";
-import type { Game, Match, Script } from "../protocol";
+import type { Action, Match, Outcome, Problem } from "../protocol";
+import { gameOf, Slot, type Standing } from "../slot";
+import { meaningOf, type Game, type Settings } from "../state";
 import { Status } from "../status";
-import { drawPiles } from "./piles";
+import { store } from "../store";
+import { Board } from "./board";
 
 const SECONDS = 60;
+/** The second tap of a double tap comes within this time. */
+const DOUBLE_TAP_MS = 500;
 
 export class PlayPanel {
   private readonly engine = new Engine(SECONDS, new Status("#play"));
-  private readonly start = find("#start", HTMLInputElement);
+  private readonly match = new Derived(this.engine, "play");
+  private readonly board = new Board({
+    propose: (typedMove) => {
+      this.type({ typedMove });
+    },
+    enter: (move) => {
+      this.ignoreSecondTap();
+      this.act({ enter: move });
+    },
+  });
+  private readonly from = find("#start", HTMLInputElement);
   private readonly second = find("#second", HTMLInputElement);
-  private readonly move = find("#move", HTMLInputElement);
-  private readonly advice = find("#advice", HTMLElement);
-  private readonly log = find("#log", HTMLElement);
+  private readonly move = find("#move", HTMLTextAreaElement);
+  private readonly advice = new Slot("#advice");
   private game: Game | undefined;
-  /** What is on show. */
-  private script: Script | undefined;
-  private sample = "";
+  private shown: Match | undefined;
+  /** The reply to the user's last action, and the request for the game that it belongs to. */
+  private reply: { about: string; outcome: Outcome<Match> } | undefined;
+  private isBusy = false;
 
   constructor() {
-    onSubmit("#start-form", () => this.begin());
-    onSubmit("#move-form", () => this.move.value.trim() && this.enter(this.move.value));
-    this.second.addEventListener("change", () => void this.begin());
-    for (const advice of ["hint", "why"] as const) {
-      find(`#${advice}`, HTMLElement).addEventListener("click", () => void this.change({ advice }));
-    }
-    find("#undo", HTMLElement).addEventListener("click", () => {
-      void this.change({ moves: this.script?.moves.slice(0, -1) ?? [] });
+    onSubmit("#start-form", () => {
+      this.begin(this.from.value);
     });
+    on("#second", "change", () => {
+      this.begin(this.from.value);
+    });
+    on("#start", "input", () => {
+      this.type({ typedFrom: this.from.value });
+    });
+    on("#move", "input", () => {
+      this.type({ typedMove: this.move.value });
+    });
+    onSubmit("#move-form", () => {
+      this.obey(this.move.value.trim());
+    });
+    for (const word of ["hint", "why", "undo"]) {
+      on(`#${word}`, "click", () => {
+        this.obey(word);
+      });
+    }
   }
 
-  show(game: Game | undefined): void {
-    this.game = game;
-    this.engine.cancel();
-    if (!game) return;
-    const sample = samplePiles(game.shape).join(", ");
-    if (sample !== this.sample) this.start.value = this.sample = sample;
-    if (game.shape.onePlayer) this.second.checked = false;
-    find("#second-label", HTMLElement).hidden = game.shape.onePlayer;
-    void this.begin();
+  draw(standing: Standing): (Problem | undefined)[] {
+    const game = (this.game = gameOf(standing));
+    const request = game && requestFor(game);
+    const outcome = this.match.of(request);
+    const [match, problem] = [(this.shown = outcome?.value), outcome?.problem];
+    if (game && match) this.board.draw(match, game.shape);
+    else this.board.clear(standing, problem && [problem, () => this.match.failure(problem)]);
+    if (game) this.drawControls(game, match);
+    find("#start-fields", HTMLFieldSetElement).disabled = !game;
+    find("#move-fields", HTMLFieldSetElement).disabled = !match;
+    const reply = this.reply && this.reply.about === JSON.stringify(request) ? this.reply.outcome : undefined;
+    this.advice.show([reply], () => {
+      if (reply?.problem) return [problemBox(reply.problem, store.state.rules)];
+      return reply?.value.advice ? [make("p", "note", ...prose(reply.value.advice))] : [];
+    });
+    return [problem, reply?.problem];
   }
 
   playFrom(piles: number[]): void {
-    this.start.value = piles.join(", ");
     find("#play", HTMLElement).scrollIntoView({ block: "nearest" });
-    void this.begin();
+    this.begin(piles.join(", "));
   }
 
-  private async begin(): Promise<void> {
-    // Piles may be typed apart by spaces alone.
-    const piles = this.start.value.trim().replace(/(?<=\d)\s+(?=\d)/g, ", ");
-    this.script = undefined;
-    await this.follow({ piles: `(${piles})`, second: this.second.checked, moves: [] });
+  private drawControls(game: Game, match: Match | undefined): void {
+    const { shape, settings } = game;
+    fill(this.from, settings.typedFrom ?? startOf(game));
+    fill(this.move, settings.typedMove);
+    if (!this.isBusy) this.second.checked = settings.second && !shape.onePlayer;
+    find("#second-label", HTMLElement).hidden = shape.onePlayer;
+    // Unlike `disabled`, this lets a button keep the focus.
+    const hasMoved = match?.moves.some((move) => move.startsWith("You"));
+    find("#hint", HTMLElement).ariaDisabled = String(match?.result !== null);
+    for (const selector of ["#why", "#undo"]) find(selector, HTMLElement).ariaDisabled = String(!hasMoved);
   }
 
-  private enter(move: string): Promise<void> {
-    return this.change({ moves: [...(this.script?.moves ?? []), move] });
+  private type(changes: Partial<Settings>): void {
+    if (this.game) store.set(this.game, changes, "typed");
   }
 
-  private async change(changes: Partial<Script>): Promise<void> {
-    if (this.script) await this.follow({ ...this.script, ...changes });
+  /** New buttons take the place of the one that was tapped. */
+  private ignoreSecondTap(): void {
+    const { classList } = find("#play", HTMLElement);
+    classList.add("settling");
+    setTimeout(() => {
+      classList.remove("settling");
+    }, DOUBLE_TAP_MS);
   }
 
-  private async follow(script: Script): Promise<void> {
-    const { game } = this;
-    const outcome = game && (await this.engine.run("play", game.rules, script));
-    if (!outcome) return;
-    if ("value" in outcome) {
-      this.script = { piles: script.piles, second: script.second, moves: script.moves };
-      this.draw(game, outcome.value, script.moves.length > 0);
-    } else {
-      this.advice.replaceChildren(problemBox(outcome.problem));
-    }
-    find("#match", HTMLElement).hidden = this.log.hidden = !this.script;
+  /** A move, or one of the words that `pilewise play` knows. */
+  private obey(line: string): void {
+    const [word, judged] = [line.toLowerCase(), /^why\s+(.*)/is.exec(line)?.[1]];
+    if (word === "hint" || word === "undo") this.act(word);
+    else if (word === "why" || judged) this.act({ why: judged ?? null });
+    else if (["help", "?", "moves"].includes(word)) {
+      find("#move-help", HTMLDetailsElement).open = true;
+      this.type({ typedMove: "" });
+    } else if (line) this.act({ enter: line });
   }
 
-  private draw({ shape }: Game, match: Match, hasMoved: boolean): void {
-    const names = shape.piles?.length === match.piles.length ? shape.piles : [];
-    const propose = (left: string[]) => {
-      this.move.value = left.join() === match.piles.join() ? "" : `to ${left.join(", ")}`;
-    };
-    find("#piles", HTMLElement).replaceChildren(...drawPiles(match.piles, names, propose));
-    // The piles are drawn, so the position is told only where there is more to it.
-    const plain = [
-      names.map((name, pile) => `${name} = ${String(match.piles[pile])}`).join(", "),
-      `heaps ${match.piles.join(", ")}`,
-    ];
-    find("#position", HTMLElement).textContent = plain.includes(match.position) ? "" : match.position;
+  private act(action: Action): void {
+    const { game, shown } = this;
+    if (!game || !shown || this.isBusy) return;
+    const request = requestFor(game);
+    void this.attempt(game, { ...request, task: { ...request.task, record: shown.record, action } }, {});
+  }
 
-    const choices = find("#choices", HTMLElement);
-    const hadFocus = choices.contains(document.activeElement);
-    choices.replaceChildren(
-      ...match.choices.map(([words, typed]) => button("chip", words, () => this.enter(typed))),
+  private begin(from: string): void {
+    if (!this.game) return;
+    const changes = { from: from.trim(), second: this.second.checked, match: null, typedFrom: null };
+    void this.attempt(
+      this.game,
+      requestFor({ ...this.game, settings: { ...this.game.settings, ...changes } }),
+      changes,
     );
-    if (hadFocus) choices.querySelector("button")?.focus();
-    this.move.value = "";
-    find("#hint", HTMLButtonElement).disabled = match.result !== null;
-    find("#why", HTMLButtonElement).disabled = find("#undo", HTMLButtonElement).disabled = !hasMoved;
-
-    const told = [
-      match.result && make("p", "verdict", match.result),
-      match.advice && make("p", "note", ...prose(match.advice)),
-    ];
-    this.advice.replaceChildren(...told.filter((node) => node instanceof Node));
-    this.log.replaceChildren(...match.moves.map((move) => make("li", "", move)));
-    this.log.scrollTop = this.log.scrollHeight;
   }
+
+  /** The state changes only if the solver accepts the request, so a typo costs nothing. */
+  private async attempt(game: Game, request: Request<"play">, changes: Partial<Settings>): Promise<void> {
+    const [about, wasPending] = [JSON.stringify(requestFor(game)), !this.shown];
+    this.isBusy = true;
+    const outcome = await this.engine.run("play", request);
+    this.isBusy = false;
+    store.redraw();
+    if (!outcome || !this.game || about !== JSON.stringify(requestFor(this.game))) return;
+    this.reply = { about, outcome };
+    if (outcome.problem) {
+      if (wasPending) this.match.retry();
+      return;
+    }
+    const match = { meaning: meaningOf(game.setup), record: outcome.value.record };
+    const settings = { ...this.game.settings, ...changes, match, typedMove: "" };
+    const next = requestFor({ ...game, settings });
+    this.reply.about = JSON.stringify(next);
+    this.match.assume(next, outcome);
+    store.set(game, settings);
+  }
+}
+
+function startOf({ shape, settings }: Game): string {
+  return settings.from || samplePiles(shape).join(", ");
+}
+
+function requestFor(game: Game): Request<"play"> {
+  const { setup, shape, settings } = game;
+  // Piles may be typed apart by spaces alone.
+  const piles = `(${startOf(game).replace(/(?<=\d)\s+(?=\d)/g, ", ")})`;
+  const record = settings.match?.meaning === meaningOf(setup) ? settings.match.record : [];
+  return { setup, task: { piles, second: settings.second && !shape.onePlayer, record } };
 }

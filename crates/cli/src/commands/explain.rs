@@ -102,14 +102,7 @@ impl Args {
         let write = |output: Output, text: std::result::Result<String, pilewise::Error>| {
             output.write(text?.as_bytes(), &context.watch)
         };
-        let certificate = certificate.map(|output| {
-            let text = match (self.heaps, explanation.piles().len()) {
-                (Some(Heaps::Any), _) => solver.certificate_for_any_heaps(),
-                (Some(Heaps::Count(count)), _) | (None, count @ 2..) => solver.certificate(Some(count)),
-                (None, _) => solver.certificate(None),
-            };
-            write(output, text)
-        });
+        let certificate = certificate.map(|output| write(output, solver.certificate_for(&explanation)));
         let smt = smt.map(|output| write(output, explanation.smt()));
         let lean = lean.map(|output| write(output, solver.lean(&explanation)));
         match (self.code, self.format) {

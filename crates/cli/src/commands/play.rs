@@ -101,11 +101,9 @@ fn obey(play: &mut Play, line: &str) -> io::Result<std::result::Result<bool, pil
 }
 
 fn legal_moves(play: &mut Play) -> std::result::Result<String, pilewise::Error> {
-    let mut lines: Vec<String> =
-        play.choices(MOST_MOVES_LISTED + 1)?.into_iter().map(|(words, _)| words).collect();
-    if let Some(last) = lines.get_mut(MOST_MOVES_LISTED) {
-        *last = "and more".into();
-    }
+    let choices = play.choices(MOST_MOVES_LISTED, u64::MAX)?;
+    let mut lines: Vec<String> = choices.listed.into_iter().map(|(words, _)| words).collect();
+    lines.extend((!choices.is_all).then(|| "and more".into()));
     Ok(if lines.is_empty() { "There are none.".into() } else { lines.join("\n") })
 }
 

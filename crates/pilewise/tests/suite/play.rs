@@ -27,7 +27,7 @@ fn the_solver_wins_every_game_that_it_can() {
         };
         let mut play = solver.play(&piles, opener).unwrap();
         while play.result().is_none() {
-            let (_, typed) = random.choice(play.choices(20).unwrap()).unwrap();
+            let (_, typed) = random.choice(play.choices(20, u64::MAX).unwrap().listed).unwrap();
             play.enter(&typed).unwrap();
         }
         assert!(
@@ -46,7 +46,19 @@ fn a_move_is_typed_in_many_ways() {
         ("take 1 or 4", "20", &["4", "16", "take 4", "to 16", " TAKE  2^2 ", "take 4 from n"][..], "16"),
         (wythoff, "(9, 7)", &["7 5", "(7, 5)", "7,5", "2 from both", "take 2 from B and a"], "(7, 5)"),
         ("take 1..", "(3, 9)", &["take 5", "take 5 from 9", "take 5 from the heap of 9", "4 3"], "(3, 4)"),
-        ("split", "7", &["3 4", "4 3", "split 3 4", "split 7 into 3 and 4"], "(3, 4)"),
+        ("take 1..", "(4, 2, 4)", &["take 1 from heap 3", "1 from pile 3"], "(4, 2, 3)"),
+        (
+            "split",
+            "7",
+            &["3 4", "4 3", "split 3 4", "split 7 into 3 and 4", "split n into 3 and 4"],
+            "(3, 4)",
+        ),
+        (
+            "octal 0.77",
+            "(900, 900)",
+            &["take 2 from heap 2 and split the rest into 498 and 400"],
+            "(900, 400, 498)",
+        ),
         ("piles h[]; take 1..", "(4, 4)", &["take 1 from h[2]", "4 3"], "(4, 3)"),
         ("add 1..9; reaching n >= 99 wins", "20", &["7", "add 7", "27"], "27"),
         ("piles a, b; move a -= 2, b += 1", "(5, 0)", &["take 2 from a, add 1 to b"], "(3, 1)"),
@@ -68,6 +80,12 @@ fn an_illegal_or_unclear_move_is_explained_and_changes_nothing() {
         ("take 1 or 4", "10", "3", "take 4, leaving 6"),
         ("take 1 or 4", "3", "take 4", "can't go below 0"),
         ("take 1 or 4", "5", "4", "`to 4` to take 1"),
+        ("take 1..3", "7", "4", "if you mean to take 3, leaving 4, type `to 4`"),
+        ("take 1..", "(3, 4, 5)", "take 1 from all", "a move is made in one heap"),
+        ("take 1..", "(3, 4, 5)", "take 1 from 4, take 1 from 5", "a move is made in one heap"),
+        ("take 1..", "(3, 4, 5)", "take 1 from heap 2 and heap 3", "a move is made in one heap"),
+        ("take 1..", "(3, 4, 5)", "take 1 from heap 4", "there is no heap 4 among 3 heaps"),
+        ("octal 0.77", "9", "split 9 into 4 and 4", "the pieces add up to 8"),
         ("take 1 or 4", "5", "fore", "`fore` is not a number or a move"),
         ("piles a, b; take 1", "(5, 5)", "1", "`to (5, 4)` to take 1 from b"),
         ("piles a, b; take 1", "(5, 5)", "1 from c", "only a and b"),
@@ -86,6 +104,22 @@ fn an_illegal_or_unclear_move_is_explained_and_changes_nothing() {
         assert_eq!((error.kind(), play.moves().len()), (ErrorKind::Input, 0));
         assert!(error.to_string().contains(expected), "{rules}: {text}: {error}");
     }
+}
+
+#[test]
+fn a_record_restores_the_moves_of_both_sides() {
+    let mut play = start("octal 0.77", "(9, 4)", Opener::Solver);
+    play.enter("take 1 from heap 1").unwrap();
+    let record = play.record(0).unwrap();
+    let mut other = start("octal 0.77", "(9, 4)", Opener::Solver);
+    other.restore(&record).unwrap();
+    assert_eq!((said(&other), record.len()), (said(&play), 3));
+
+    // The solver would have taken 1.
+    let mut play = start("take 1..3", "5", Opener::Solver);
+    play.restore(&["to 2".into()]).unwrap();
+    assert!(play.restore(&["to 0".into()]).is_err());
+    assert_eq!(said(&play), ["I take 3, leaving 2."]);
 }
 
 #[test]
