@@ -38,12 +38,15 @@ export default defineConfig({
       testMatch: ["flows.spec.ts", "phone.spec.ts"],
     },
     {
-      // A stock Firefox, by WebDriver BiDi.
+      // A stock Firefox, by WebDriver BiDi. Playwright 1.65 needs a command that Firefox 153 lacks.
       name: "firefox",
       use: {
         browserName: "firefox",
         channel: "moz-firefox",
-        launchOptions: { executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox") },
+        launchOptions: {
+          executablePath: process.env.FIREFOX ?? onPath("firefox-esr", "firefox"),
+          downloadsPath: join(import.meta.dirname, "test-results/downloads"),
+        },
       },
       testMatch: "flows.spec.ts",
     },

@@ -1,6 +1,7 @@
 // Every test fails on an uncaught error, or on a request to anywhere but the site.
 
-import { readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
 
 import { expect, test as base, type Locator, type Page } from "@playwright/test";
 
@@ -69,6 +70,18 @@ export async function play(page: Page, rules: string, piles: number[]): Promise<
 }
 
 export async function downloaded(page: Page, start: () => Promise<void>): Promise<Buffer> {
-  const [download] = await Promise.all([page.waitForEvent("download"), start()]);
-  return readFileSync(await download.path());
+  const folder = test.info().project.use.launchOptions?.downloadsPath;
+  if (!folder) {
+    const [download] = await Promise.all([page.waitForEvent("download"), start()]);
+    return readFileSync(await download.path());
+  }
+  // Playwright does not see a stock Firefox's downloads, so their folder is watched.
+  const files = () => readdirSync(folder).map((name) => join(folder, name));
+  mkdirSync(folder, { recursive: true });
+  for (const file of files()) rmSync(file);
+  await start();
+  await expect
+    .poll(() => files().map((file) => (file.endsWith(".part") ? false : statSync(file).size > 0)))
+    .toEqual([true]);
+  return readFileSync(files().join());
 }

@@ -20,7 +20,7 @@ test("there is help for questions, and every link of the manual leads somewhere"
     const [file = "", fragment] = address.split("#");
     const text = texts.get(file) ?? (await (await request.get(file, { failOnStatusCode: true })).text());
     texts.set(file, text);
-    if (fragment) expect(text.includes(`id="${fragment}"`), address).toBe(true);
+    if (fragment) expect(text.includes(`id="${decodeURIComponent(fragment)}"`), address).toBe(true);
     for (const [, target = ""] of text.matchAll(/<(?:a href|img src)="([^":]*)"/g))
       pages.add(new URL(target, file).href);
   }

@@ -83,7 +83,7 @@ test("params, the starter and guessing have controls", async ({ page }) => {
 
 test("any slice of three piles can be drawn", async ({ page }) => {
   await open(page, "piles a, b, c; take 1..");
-  await page.getByLabel("c =").fill("5");
+  await page.getByRole("spinbutton", { name: "c =" }).fill("5");
   await expect(page.locator("#drawing")).toContainText("c = 5");
   await page.locator("#canvas").press("ArrowUp");
   await expect(page.locator("#inspected")).toContainText(/a = 0, b = 0, c = 5.*take 5 from c/);

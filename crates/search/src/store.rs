@@ -13,6 +13,9 @@ use crate::measure::{Looping, Measured};
 
 /// The work of search in its first turn. Each turn has twice as much.
 const FIRST_TURN: u64 = 1 << 12;
+const SHORT_SEARCH: u64 = 1 << 22;
+/// Piles up to this are near the end of play, unless they grow.
+const NEAR: u64 = 1 << 24;
 /// Tables for more piles than this are never small enough.
 const MOST_PILES: usize = 24;
 /// The least that search keeps for each position of a box, of which a sixth may be asked.
@@ -144,10 +147,16 @@ impl<V: Measured> Store<V> {
         if let Some(stop) = refusal {
             return Err(stop.into());
         }
-        if piles.iter().any(|pile| *pile as u64 > crate::far::NEAR) {
-            let position = layout.position(key, generator.words());
-            check_reach(&generator.core, &position, budget)?;
+        // With small piles, only the end of a race can be far. That is looked into once search has taken a while.
+        if piles.iter().all(|pile| *pile as u64 <= NEAR)
+            && let Some(value) = within(SHORT_SEARCH, budget, |budget| {
+                search(&mut self.parts, Space::of_parts, root, generator, &mut budget.meter())
+            })?
+        {
+            return Ok(value);
         }
+        let position = layout.position(key, generator.words());
+        check_reach(&generator.core, &position, budget)?;
         search(&mut self.parts, Space::of_parts, root, generator, meter)
     }
 

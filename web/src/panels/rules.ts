@@ -37,7 +37,9 @@ export class RulesPanel {
     this.marks = outcome?.problem ? [outcome.problem] : (outcome?.value.marks ?? []);
     if (isEmpty) return "empty";
     if (!outcome) return "checking";
-    return shape && outcome.value?.isValid ? { setup, shape, settings: settingsFor(state, shape) } : "mistake";
+    return shape && outcome.value?.isValid
+      ? { setup, shape, settings: settingsFor(state, shape) }
+      : "mistake";
   }
 
   mark(fromPlay: Problem[]): void {

@@ -21,7 +21,7 @@ use pilewise_rules::{Player, Result};
 pub(crate) use rays::RayTable;
 pub(crate) use shelf::{Progress, Shelf};
 pub(crate) use sweep::Sweep;
-pub(crate) use uniform::{has_rays, is_uniform};
+pub(crate) use uniform::{has_rays, is_uniform, is_uniform_move};
 
 use crate::Stripe;
 use crate::machine::Generator;

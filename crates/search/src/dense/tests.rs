@@ -339,7 +339,8 @@ fn general_tables_agree_with_search_with_memories_and_rows() {
         "move h[i] -= k for i in 1..size(h), k in 1..min(h) + 1 if h[(i + k) % 3 + 1] > #",
     ];
     check_general(10, &[5, 6, 9], &moves, "piles h[]");
-    check::<Outcomes>(4, &[3, 4, 12, 13], &moves, &["piles h[]"], general);
+    let padded_twice = "piles h[]; move h[i] -= i, h[1] -= 1 for i in 2..size(h) if h[i] % 5 > 0";
+    assert!(agrees::<Mex>(padded_twice, &[3, 4, 12, 13], general));
 }
 
 #[test]

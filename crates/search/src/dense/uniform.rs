@@ -44,7 +44,7 @@ fn is_implied(assignments: &[(Target, Expr)], amount: Option<Linear>, bound: &Ex
     })
 }
 
-fn is_uniform_move(rule: &Move) -> bool {
+pub(crate) fn is_uniform_move(rule: &Move) -> bool {
     let Effect::Assign(assignments) = &rule.effect else { return false };
     let is_uniform_step = |step: &Step| match step {
         Step::Bind(binder) => match &binder.domain.kind {

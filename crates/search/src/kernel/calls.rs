@@ -36,9 +36,15 @@ pub(super) struct Context<'a> {
     pub meter: Meter<'a>,
 }
 
-/// Defines the functions with the one calling convention that machine code uses.
+/// Defines the functions with the one calling convention that compiled code uses.
 macro_rules! functions {
-    ($($name:ident => |$left:pat_param, $right:pat_param| $result:expr,)*) => {
+    ($name:ident $($rest:tt)*) => {
+        #[cfg(target_arch = "x86_64")]
+        functions! { "sysv64": $name $($rest)* }
+        #[cfg(not(target_arch = "x86_64"))]
+        functions! { "C": $name $($rest)* }
+    };
+    ($abi:literal: $($name:ident => |$left:pat_param, $right:pat_param| $result:expr,)*) => {
         impl Function {
             #[inline]
             pub fn apply(self, left: i64, right: i64) -> i64 {
@@ -51,11 +57,11 @@ macro_rules! functions {
                 result.filter(|result| (-LIMIT..=LIMIT).contains(result)).unwrap_or(FAILED)
             }
 
-            #[cfg(target_arch = "x86_64")]
-            pub fn entry(self) -> extern "sysv64" fn(i64, i64) -> i64 {
+            #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "browser")))]
+            pub fn entry(self) -> extern $abi fn(i64, i64) -> i64 {
                 match self {
                     $(Self::$name => {
-                        extern "sysv64" fn entry(left: i64, right: i64) -> i64 {
+                        extern $abi fn entry(left: i64, right: i64) -> i64 {
                             Function::$name.apply(left, right)
                         }
                         entry

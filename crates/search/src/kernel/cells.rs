@@ -150,7 +150,7 @@ impl Cells {
         self.lease.bytes()
     }
 
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "browser")))]
     pub(super) fn as_ptr(&self) -> *const AtomicU64 {
         self.words.as_ptr()
     }

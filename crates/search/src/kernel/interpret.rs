@@ -1,5 +1,7 @@
 //! Runs a program on any machine.
 
+use std::hint::black_box;
+
 use pilewise_rules::Compare;
 
 use super::Cells;
@@ -100,43 +102,44 @@ impl Interpreter {
 
     /// Goes on past the next step that needs more than the memory and the cells, and gives that step.
     fn run_plainly(&self, resumed: &mut usize, memory: &mut [i64], cells: &Cells) -> &Step {
-        let mut place = *resumed;
-        loop {
-            let step = &self.0[place];
-            place += 1;
-            let (target, start) = (step.target as usize, step.right as usize);
-            let (left, right) = (memory[step.left as usize], memory[start]);
+        let mut steps = self.0[*resumed..].iter();
+        while let Some(step) = steps.next() {
+            let (target, left, right) = (step.target as usize, step.left as usize, step.right as usize);
+            // A jump that became a conditional move would hold up every step after it.
+            let mut jump_if = |condition: bool| {
+                if condition {
+                    steps = black_box(&self.0[target..]).iter();
+                }
+            };
             match step.kind {
-                Kind::Copy => memory[target] = left,
-                Kind::Add => memory[target] = Op::Add.apply(left, right),
-                Kind::Sub => memory[target] = Op::Sub.apply(left, right),
-                Kind::Mul => memory[target] = Op::Mul.apply(left, right),
-                Kind::And => memory[target] = Op::And.apply(left, right),
-                Kind::Min => memory[target] = Op::Min.apply(left, right),
-                Kind::Max => memory[target] = Op::Max.apply(left, right),
-                Kind::Other(op) => memory[target] = op.apply(left, right),
-                Kind::TrailingZeros => memory[target] = left.trailing_zeros().into(),
-                Kind::Call(function) => memory[target] = function.apply(left, right),
-                Kind::Data => memory[target] = memory[start + left as usize],
-                Kind::Cell => memory[target] = cells.code(left as usize) as i64,
-                Kind::SetData => memory[start + left as usize] = memory[target],
-                Kind::SetCell => cells.set(left as usize, right as u64),
-                Kind::Jump => place = target,
-                Kind::Spend(steps) => {
-                    memory[step.left as usize] = left - i64::from(steps);
-                    place = if left < steps.into() { target } else { place };
+                Kind::Copy => memory[target] = memory[left],
+                Kind::Add => memory[target] = Op::Add.apply(memory[left], memory[right]),
+                Kind::Sub => memory[target] = Op::Sub.apply(memory[left], memory[right]),
+                Kind::Mul => memory[target] = Op::Mul.apply(memory[left], memory[right]),
+                Kind::And => memory[target] = Op::And.apply(memory[left], memory[right]),
+                Kind::Min => memory[target] = Op::Min.apply(memory[left], memory[right]),
+                Kind::Max => memory[target] = Op::Max.apply(memory[left], memory[right]),
+                Kind::Other(op) => memory[target] = op.apply(memory[left], memory[right]),
+                Kind::TrailingZeros => memory[target] = memory[left].trailing_zeros().into(),
+                Kind::Call(function) => memory[target] = function.apply(memory[left], memory[right]),
+                Kind::Data => memory[target] = memory[right + memory[left] as usize],
+                Kind::Cell => memory[target] = cells.code(memory[left] as usize) as i64,
+                Kind::SetData => memory[right + memory[left] as usize] = memory[target],
+                Kind::SetCell => cells.set(memory[left] as usize, memory[right] as u64),
+                Kind::Jump => jump_if(true),
+                Kind::Spend(amount) => {
+                    memory[left] -= i64::from(amount);
+                    jump_if(memory[left] < 0);
                 }
-                Kind::IfEqual if left == right => place = target,
-                Kind::IfUnequal if left != right => place = target,
-                Kind::IfLess if left < right => place = target,
-                Kind::IfAtMost if left <= right => place = target,
-                Kind::IfEqual | Kind::IfUnequal | Kind::IfLess | Kind::IfAtMost => {}
-                Kind::Divisors | Kind::Halt(_) => {
-                    *resumed = place;
-                    return step;
-                }
+                Kind::IfEqual => jump_if(memory[left] == memory[right]),
+                Kind::IfUnequal => jump_if(memory[left] != memory[right]),
+                Kind::IfLess => jump_if(memory[left] < memory[right]),
+                Kind::IfAtMost => jump_if(memory[left] <= memory[right]),
+                Kind::Divisors | Kind::Halt(_) => break,
             }
         }
+        *resumed = self.0.len() - steps.len();
+        &self.0[*resumed - 1]
     }
 }
 

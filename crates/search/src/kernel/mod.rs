@@ -1,10 +1,12 @@
 //! The loop that a contestant would write for one game and one table, compiled from the rules.
 //!
-//! `lower` turns the rules into a small register program, which `native` makes into machine code
-//! and `interpret` runs everywhere else. The program takes nothing on trust: a successor that lies
+//! `lower` turns the rules into a small register program, which `native` makes into machine code, `browser` into
+//! WebAssembly, and `interpret` runs everywhere else. The program takes nothing on trust: a successor that lies
 //! outside the table, or not before its position, leaves that position blind.
 
 mod affine;
+#[cfg(all(target_arch = "wasm32", feature = "browser"))]
+mod browser;
 mod builder;
 mod calls;
 mod cells;
@@ -21,16 +23,20 @@ use std::ops::Range;
 
 use pilewise_budget::{Budget, Lease, Meter, Stop};
 
+#[cfg(all(target_arch = "wasm32", feature = "browser"))]
+use self::browser::Native;
 use self::calls::{Context, Factoring};
 pub(crate) use self::cells::{BLIND, CELLS_PER_WORD, Cells, Coding, Quantity};
 pub(crate) use self::frame::{Course, Frame, Order};
 use self::interpret::Interpreter;
+#[cfg(target_arch = "x86_64")]
+use self::native::Native;
 pub(crate) use self::program::Halt;
 use self::program::Port;
 use crate::machine::Generator;
 
 /// How much longer a step takes in the interpreter.
-const INTERPRETED_WEIGHT: u64 = 6;
+const INTERPRETED_WEIGHT: u64 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Backend {
@@ -43,9 +49,23 @@ pub(crate) enum Backend {
     None,
 }
 
+/// There is no compiler for this machine.
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "browser"))))]
+enum Native {}
+
+#[cfg(not(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "browser"))))]
+impl Native {
+    fn new(_: &program::Program, _cell_width: u32) -> Option<Self> {
+        None
+    }
+
+    fn run(&self, _: &mut Context, _: &Cells) -> Halt {
+        match *self {}
+    }
+}
+
 enum Code {
-    #[cfg(target_arch = "x86_64")]
-    Native(native::Native),
+    Native(Native),
     Interpreted(Interpreter),
 }
 
@@ -53,8 +73,8 @@ pub(crate) struct Kernel {
     code: Code,
     /// What a worker's memory starts as: the registers, then the data.
     memory: Vec<i64>,
-    /// The words after that, which start as 0.
-    scratch: usize,
+    /// How long that memory is. The rest starts as 0.
+    words: usize,
     /// The work of a position, loops apart.
     cost: u64,
     frame: Frame,
@@ -92,24 +112,22 @@ impl Kernel {
             return Ok(None);
         };
         let code = match backend {
-            #[cfg(target_arch = "x86_64")]
-            Backend::Fastest if let Some(native) = native::Native::new(&program, coding.width()) => {
+            Backend::Fastest if let Some(native) = Native::new(&program, coding.width()) => {
                 Code::Native(native)
             }
             #[cfg(test)]
             Backend::None => return Ok(None),
             _ => Code::Interpreted(Interpreter::new(&program)),
         };
+        let words = program.words();
         let registers = program.constants.iter().map(|constant| constant.unwrap_or(0));
-        let (memory, scratch, cost) =
-            (registers.chain(program.data).collect(), program.scratch, program.cost);
-        Ok(Some(Self { code, memory, scratch, cost, frame: frame.clone(), coding, _lease: lease }))
+        let (memory, cost) = (registers.chain(program.data).collect(), program.cost);
+        Ok(Some(Self { code, memory, words, cost, frame: frame.clone(), coding, _lease: lease }))
     }
 
     pub fn worker(&self, budget: &Budget) -> Result<Worker, Stop> {
-        let words = self.memory.len() + self.scratch;
-        let lease = budget.lease(8 * words as u64)?;
-        let mut memory = bytemuck::try_zeroed_vec(words).map_err(|()| Stop::Memory)?;
+        let lease = budget.lease(8 * self.words as u64)?;
+        let mut memory = bytemuck::try_zeroed_vec(self.words).map_err(|()| Stop::Memory)?;
         memory[..self.memory.len()].copy_from_slice(&self.memory);
         Ok(Worker { memory, factoring: Factoring::default(), _lease: lease })
     }
@@ -143,7 +161,6 @@ impl Kernel {
         }
         let mut context = Context { memory, factoring: &mut worker.factoring, meter: budget.meter() };
         let halt = match &self.code {
-            #[cfg(target_arch = "x86_64")]
             Code::Native(native) => native.run(&mut context, cells),
             Code::Interpreted(interpreter) => interpreter.run(&mut context, cells),
         };

@@ -112,6 +112,12 @@ pub(super) struct Program {
     pub cost: u64,
 }
 
+impl Halt {
+    /// By the number that compiled code returns.
+    #[cfg(any(target_arch = "x86_64", all(target_arch = "wasm32", feature = "browser")))]
+    pub(super) const ALL: [Self; 5] = [Self::Done, Self::Paused, Self::Pending, Self::Narrow, Self::Declined];
+}
+
 impl Port {
     pub const COUNT: usize = 4;
 
@@ -160,6 +166,11 @@ impl Area {
 }
 
 impl Program {
+    /// The length of a worker's memory.
+    pub fn words(&self) -> usize {
+        self.constants.len() + self.data.len() + self.scratch
+    }
+
     /// Where an area starts in a worker's memory: after the registers come the constants, and then the scratch.
     pub fn start(&self, area: Area) -> usize {
         match area {

@@ -40,7 +40,7 @@ pub(crate) enum Domain {
     PlainNumbers(Expr),
 }
 
-#[expect(clippy::large_enum_variant, reason = "stages are few, and read for each move")]
+#[allow(clippy::large_enum_variant, reason = "stages are few, and read for each move")]
 pub(crate) enum Stage {
     /// The cost is the work of one turn of the loop.
     Bind {

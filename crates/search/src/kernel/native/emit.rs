@@ -3,8 +3,8 @@
 use pilewise_rules::Compare;
 
 use super::assembler::{Alu, Assembler, Gpr, Operand, Place, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, Shift};
+use super::list_divisors;
 use super::registers::{Allocation, KEPT};
-use super::{HALTS, list_divisors};
 use crate::kernel::CELLS_PER_WORD;
 use crate::kernel::program::{Address, Instr, Label, Op, Program, Reg, Source};
 
@@ -119,8 +119,7 @@ impl Emitter<'_> {
                 self.assembler.store(self.place(count), RAX);
             }
             Instr::Halt(halt) => {
-                let number = HALTS.iter().take_while(|other| **other != halt).count();
-                self.assembler.load(RAX, Operand::Immediate(number as i32));
+                self.assembler.load(RAX, Operand::Immediate(halt as i32));
                 self.assembler.jump(exit);
             }
         }

@@ -1,5 +1,8 @@
 //! A program as x86-64 code. It takes some tens of microseconds to make, so even small tables get it.
-#![expect(unsafe_code, reason = "running the code that was made; it is six times as fast as the interpreter")]
+#![expect(
+    unsafe_code,
+    reason = "running the code that was made; it is about ten times as fast as the interpreter"
+)]
 
 mod assembler;
 mod emit;
@@ -12,9 +15,6 @@ use memmap2::{Mmap, MmapMut};
 use super::Cells;
 use super::calls::Context;
 use super::program::{Halt, Program};
-
-/// By the number that the code returns.
-const HALTS: [Halt; 5] = [Halt::Done, Halt::Paused, Halt::Pending, Halt::Narrow, Halt::Declined];
 
 type Entry = unsafe extern "sysv64" fn(*mut i64, *const AtomicU64, *mut Context) -> usize;
 
@@ -30,7 +30,7 @@ impl Native {
         if !(is_x86_feature_detected!("bmi1") && is_x86_feature_detected!("bmi2")) {
             return None;
         }
-        let words = program.constants.len() + program.data.len() + program.scratch;
+        let words = program.words();
         // Each word must lie within reach of a signed offset of 32 bits.
         i32::try_from(8 * words).ok()?;
         let bytes = emit::machine_code(program, cell_width);
@@ -44,7 +44,7 @@ impl Native {
         assert!(context.memory.len() == self.words);
         // SAFETY: the pages hold a function of this type. It does just what the interpreter does, whose every
         // index is in range: `lower` tests each successor against the frame, and masks or bounds each index of data.
-        HALTS[unsafe {
+        Halt::ALL[unsafe {
             let entry = std::mem::transmute::<*const u8, Entry>(self.code.as_ptr());
             entry(context.memory.as_mut_ptr(), cells.as_ptr(), context)
         }]
