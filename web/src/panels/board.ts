@@ -48,13 +48,14 @@ export class Board {
 }
 
 /** The piles are drawn, so the position is told only where there is more to it. */
-function remarks({ piles, position, basis }: Match): Node[] {
+function remarks({ piles, position, moves, basis }: Match): Node[] {
   const plain = [
     piles.map(({ name, size }) => `${name} = ${size}`).join(", "),
     `heaps ${piles.map(({ size }) => size).join(", ")}`,
   ];
   return [
     ...(plain.includes(position) ? [] : [make("p", "faint", position)]),
+    make("p", "", moves.at(-1) ?? "It is your move."),
     ...(basis === "conjectured" ? [basisLine(basis)] : []),
   ];
 }

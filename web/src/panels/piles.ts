@@ -58,7 +58,7 @@ export function drawPiles(
       stone.ariaLabel = `Take ${String(count - place)} from ${name}`;
       return stone;
     });
-    const label = make("span", "pile-name", make("span", "faint", name), " ", make("b", "", size));
+    const label = make("span", "pile-name", make("span", "faint", `${name}:`), " ", make("b", "", size));
     const fives = Array.from({ length: Math.ceil(count / 5) }, (_, group) =>
       make("span", "five", ...stones.slice(5 * group, 5 * group + 5)),
     );

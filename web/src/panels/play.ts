@@ -14,6 +14,8 @@ import { Board } from "./board";
 const SECONDS = 60;
 /** The second tap of a double tap comes within this time. */
 const DOUBLE_TAP_MS = 500;
+/** Each is a button, and can be typed. */
+const WORDS: Record<string, Action> = { hint: "hint", why: { why: null }, undo: "undo" };
 
 export class PlayPanel {
   private readonly engine = new Engine(SECONDS, new Status("#play"));
@@ -53,9 +55,9 @@ export class PlayPanel {
     onSubmit("#move-form", () => {
       this.obey(this.move.value.trim());
     });
-    for (const word of ["hint", "why", "undo"]) {
+    for (const [word, action] of Object.entries(WORDS)) {
       on(`#${word}`, "click", () => {
-        this.obey(word);
+        this.act(action);
       });
     }
   }
@@ -111,19 +113,19 @@ export class PlayPanel {
   /** A move, or one of the words that `pilewise play` knows. */
   private obey(line: string): void {
     const [word, judged] = [line.toLowerCase(), /^why\s+(.*)/is.exec(line)?.[1]];
-    if (word === "hint" || word === "undo") this.act(word);
-    else if (word === "why" || judged) this.act({ why: judged ?? null });
+    const action = judged ? { why: judged } : Object.entries(WORDS).find(([known]) => known === word)?.[1];
+    if (action) this.act(action, { typedMove: "" });
     else if (["help", "?", "moves"].includes(word)) {
       find("#move-help", HTMLDetailsElement).open = true;
       this.type({ typedMove: "" });
     } else if (line) this.act({ enter: line });
   }
 
-  private act(action: Action): void {
+  private act(action: Action, changes: Partial<Settings> = {}): void {
     const { game, shown } = this;
     if (!game || !shown || this.isBusy) return;
     const request = requestFor(game);
-    void this.attempt(game, { ...request, task: { ...request.task, record: shown.record, action } }, {});
+    void this.attempt(game, { ...request, task: { ...request.task, record: shown.record, action } }, changes);
   }
 
   private begin(from: string): void {
@@ -147,6 +149,11 @@ export class PlayPanel {
     this.reply = { about, outcome };
     if (outcome.problem) {
       if (wasPending) this.match.retry();
+      return;
+    }
+    // Advice leaves the game, and the stones that are picked, as they are.
+    if (request.task.action && outcome.value.record.length === request.task.record.length) {
+      store.set(game, changes);
       return;
     }
     const match = { meaning: meaningOf(game.setup), record: outcome.value.record };

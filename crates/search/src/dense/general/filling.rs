@@ -204,12 +204,19 @@ impl<V: Valuation> Filling<V> {
         let round = Round {
             kernel,
             cells: &self.cells,
-            range,
+            range: range.clone(),
             share: share.unwrap_or(usize::MAX),
             most_work,
             budget,
         };
-        let work = round.solve(&mut workers[..threads])?;
+        let work = match round.solve(&mut workers[..threads]) {
+            // Which failure threads meet first is chance, so one thread decides what comes next.
+            Err(Failure::Overrun | Failure::Narrow | Failure::Declined) if threads > 1 => {
+                self.cells.clear(range.clone());
+                return self.run(range, most_work, &budget.with_threads(1));
+            }
+            work => work?,
+        };
         if let Some(began) = began {
             self.pace.note((budget.now() - began) / work.max(1) as f64, threads);
         }
