@@ -15,11 +15,13 @@ function checkOf(fields: URLSearchParams): string {
   return (hash >>> 0).toString(16).padStart(8, "0");
 }
 
-export function fragmentOf({ rules, question, params, starter, guess }: Shared): string {
+/** What came with no check gets none, until the user vouches for it. */
+export function fragmentOf({ rules, question, params, starter, guess, doubt }: State): string {
   const fields = new URLSearchParams({ rules, question: question ?? "" });
   for (const [name, value] of params) fields.append(PARAM + name, value);
   if (starter === "second") fields.append("starter", starter);
   if (guess) fields.append("guess", "1");
+  if (doubt === "unchecked") return `#${fields.toString()}`;
   fields.append("v", "2");
   return `#${CHECK}=${checkOf(fields)}&${fields.toString()}`;
 }

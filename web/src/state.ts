@@ -10,7 +10,6 @@ export interface Shared extends Setup {
 
 /** What makes sense only for one arrangement of piles. An empty text or a null stands for the usual. */
 export interface Settings {
-  layout: string;
   heaps: string;
   to: string | null;
   of: string;
@@ -19,15 +18,20 @@ export interface Settings {
   second: boolean;
   /** The game in progress. It counts only while the rules mean what they did. */
   match: { meaning: string; record: string[] } | null;
+  /** These wait for New game. */
   typedFrom: string | null;
+  tickedSecond: boolean | null;
   typedMove: string;
 }
 
 export interface State extends Shared {
   /** What the question was when Ask was last pressed. */
   asked: string | null;
-  settings: Settings;
-  /** What is in doubt about the link that this came from, until the user changes what it shares. */
+  /** For each param that is set, the default that the rules had then. */
+  defaults: [name: string, usual: string][];
+  /** By their layout. The rules may pass through another as they are typed. */
+  settings: Partial<Record<string, Settings>>;
+  /** What is in doubt about the link that this came from. */
   doubt: "damaged" | "unchecked" | null;
   /** The user's own game, while one from the menu is open. */
   own: State | null;
@@ -41,7 +45,6 @@ export interface Game {
 }
 
 export const USUAL: Settings = {
-  layout: "",
   heaps: "",
   to: null,
   of: "",
@@ -50,16 +53,18 @@ export const USUAL: Settings = {
   second: false,
   match: null,
   typedFrom: null,
+  tickedSecond: null,
   typedMove: "",
 };
 
 export function freshState(shared: Partial<Shared>): State {
   const whole: Shared = { rules: "", question: null, params: [], starter: "first", guess: false, ...shared };
-  return { ...whole, asked: whole.question, settings: USUAL, doubt: null, own: null };
+  return { ...whole, asked: whole.question, defaults: [], settings: {}, doubt: null, own: null };
 }
 
 export function setupOf({ rules, params, starter, guess }: State): Setup {
-  return { rules, params, starter, guess };
+  const set = params.filter(([, value]) => value.trim()).sort(([one], [other]) => (one < other ? -1 : 1));
+  return { rules, params: set, starter, guess };
 }
 
 export function layoutOf({ piles, severalHeaps, isRace }: Shape): string {
@@ -67,14 +72,15 @@ export function layoutOf({ piles, severalHeaps, isRace }: Shape): string {
   return severalHeaps ? "heaps" : `${String(piles?.length ?? "any")} piles`;
 }
 
-/** Settings for another layout are kept, and ignored: the rules may pass through one as they are typed. */
 export function settingsFor({ settings }: State, shape: Shape): Settings {
-  return settings.layout === layoutOf(shape) ? settings : { ...USUAL, layout: layoutOf(shape) };
+  return settings[layoutOf(shape)] ?? USUAL;
 }
 
-/** The same for setups that differ only in spaces, comments, letter case and guessing. */
+/** The same for setups that differ only in spaces, line breaks, comments, letter case and guessing. */
 export function meaningOf({ rules, params, starter }: Setup): string {
-  const statements = rules.toLowerCase().replace(/#.*/g, "").split(/[;\n]/);
-  const words = statements.map((statement) => statement.match(/[\p{L}\p{N}_]+|\S/gu)).filter(Boolean);
+  const words = rules
+    .toLowerCase()
+    .replace(/#.*/g, "")
+    .match(/[\p{L}\p{N}_]+|[^\s;]/gu);
   return JSON.stringify([words, params, starter]);
 }

@@ -2,7 +2,7 @@
 
 import { OPENING } from "./examples";
 import { fragmentOf, stateOf } from "./link";
-import { freshState, type Game, type Settings, type State } from "./state";
+import { freshState, layoutOf, settingsFor, type Game, type Settings, type State } from "./state";
 
 /** Browsers refuse to change the history much more often. */
 const SAVING_PAUSE_MS = 350;
@@ -12,18 +12,22 @@ const VERSION = 1;
 
 interface Entry {
   version: number;
+  id: number;
   fragment: string;
   state: State;
 }
 
-function fromHistory(): State {
+function fromHistory(): { id: number; state: State } {
   const entry = history.state as Entry | null;
-  if (entry?.version === VERSION && entry.fragment === location.hash) return entry.state;
-  return location.hash ? stateOf(location.hash) : freshState(OPENING);
+  if (entry?.version === VERSION && entry.fragment === location.hash) return entry;
+  return { id: Math.random(), state: location.hash ? stateOf(location.hash) : freshState(OPENING) };
 }
 
 class Store {
-  state = fromHistory();
+  state: State;
+  private id: number;
+  /** The entries that Back or Forward has left. It is then too late to save what was last typed in them. */
+  private readonly left = new Map<number, State>();
   /** How long to wait before solving, in case more is typed. */
   pause = 0;
   private draw: (() => void) | undefined;
@@ -31,10 +35,17 @@ class Store {
   private saving: number | undefined;
   private saved: State | undefined;
 
+  constructor() {
+    ({ id: this.id, state: this.state } = fromHistory());
+  }
+
   start(draw: () => void): void {
     this.draw = draw;
     addEventListener("popstate", () => {
-      this.saved = this.state = fromHistory();
+      const { id, state } = fromHistory();
+      this.left.set(this.id, this.state);
+      [this.id, this.state, this.saved] = [id, this.left.get(id) ?? state, state];
+      this.save();
       this.redraw();
     });
     addEventListener("beforeunload", () => {
@@ -54,8 +65,9 @@ class Store {
 
   change(changes: Partial<State>, how?: "typed"): void {
     const next = { ...this.state, ...changes };
-    // A doubtful link stays in the history as it came.
-    if (next.doubt && fragmentOf(next) !== fragmentOf(this.state)) this.open({ ...next, doubt: null });
+    // A damaged link stays in the history as it came.
+    if (next.doubt === "damaged" && fragmentOf(next) !== fragmentOf(this.state))
+      this.open({ ...next, doubt: null });
     else this.state = next;
     this.pause = how === "typed" ? TYPING_PAUSE_MS : 0;
     if (how !== "typed") this.save();
@@ -66,29 +78,35 @@ class Store {
     this.redraw();
   }
 
-  set({ settings }: Game, changes: Partial<Settings>, how?: "typed"): void {
-    const present = this.state.settings.layout === settings.layout ? this.state.settings : settings;
-    this.change({ settings: { ...present, ...changes } }, how);
+  set({ shape }: Game, changes: Partial<Settings>, how?: "typed"): void {
+    const changed = { ...settingsFor(this.state, shape), ...changes };
+    this.change({ settings: { ...this.state.settings, [layoutOf(shape)]: changed } }, how);
   }
 
   /** Back returns to what was there before. */
   open(state: State): void {
     this.save();
-    [this.state, this.pause] = [state, 0];
+    this.left.delete(this.id);
+    [this.id, this.state, this.pause] = [Math.random(), state, 0];
     this.save("pushState");
     this.redraw();
   }
 
   /** The address that shares the present state. */
   link(): string {
-    return new URL(this.state.doubt ? location.hash : fragmentOf(this.state), location.href).href;
+    return new URL(this.state.doubt === "damaged" ? location.hash : fragmentOf(this.state), location.href)
+      .href;
   }
 
   private save(method: "replaceState" | "pushState" = "replaceState"): void {
     const [state, link] = [this.state, this.link()];
     if (state === this.saved) return;
     try {
-      history[method]({ version: VERSION, fragment: new URL(link).hash, state } satisfies Entry, "", link);
+      history[method](
+        { version: VERSION, id: this.id, fragment: new URL(link).hash, state } satisfies Entry,
+        "",
+        link,
+      );
       this.saved = state;
     } catch {
       // The browser's limit on changes was reached. The next change saves all.

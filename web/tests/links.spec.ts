@@ -58,6 +58,14 @@ test("a link of each version opens", async ({ page }) => {
   }
 });
 
+test("a link with no check gets one only when the user vouches for it", async ({ page }) => {
+  await page.goto(`${site}#rules=take+1+or+4&question=count+n+in+1..2024`);
+  await page.getByLabel("Guess").check();
+  await expect(page).toHaveURL(/#rules=.*guess=1$/);
+  await button(page, "They are whole").click();
+  await expect(page).toHaveURL(/#check=/);
+});
+
 test("what is done while the solver loads loses nothing", async ({ page }) => {
   let arrive: () => void = () => undefined;
   const arrival = new Promise<void>((go) => (arrive = go));

@@ -36,6 +36,19 @@ test("a double tap plays one move", async ({ page }) => {
   await expect(page.locator("#log li")).toHaveCount(2);
 });
 
+test("no double press reaches a move button", async ({ page }) => {
+  const log = page.locator("#log li");
+  await play(page, "take 1..30", [100]);
+  await button(page, "More moves").dblclick({ delay: 60 });
+  await button(page, "take 9, leaving 91").focus();
+  await page.keyboard.press("Enter");
+  await page.waitForTimeout(100);
+  await page.keyboard.press("Enter");
+  await button(page, "Hint").click();
+  await expect(page.locator("#advice")).not.toBeEmpty();
+  await expect(log).toHaveText(["You take 9, leaving 91.", "I take 29, leaving 62."]);
+});
+
 test("a game outlasts a space, a mistake, a typo in From and a reload, but not other rules", async ({
   page,
 }) => {
@@ -49,6 +62,7 @@ test("a game outlasts a space, a mistake, a typo in From and a reload, but not o
   await field(page, "Rules").fill("take  1..3 # three");
   await expect(page.locator("#explanation .badge")).toBeVisible();
   await expect(log).toHaveText(moves);
+  await page.getByLabel("Solver starts").check();
   await enter(page, "From", "9x");
   await expect(page.locator("#advice .problem")).toBeVisible();
   await expect(log).toHaveText(moves);

@@ -70,6 +70,10 @@ test("params, the starter and guessing have controls", async ({ page }) => {
   await expect(field(page, "Param k")).toBeFocused();
   await button(page, "Reset").click();
   await expect(answer).toHaveText("4");
+  await button(page, "Raise k").click();
+  await expect(answer).toHaveText("5");
+  await field(page, "Rules").fill("param k = 8; take 1..k");
+  await expect(answer).toHaveText("9");
 
   await open(page, "players Ann, Ben; Ann: take 2 or 4; Ben: take 1 or 3", "win(1)");
   await expect(answer).toHaveText("false");

@@ -7,16 +7,17 @@ use pilewise_rules::{Core, Effect, Int, Move, Part, Position, Result, Successor,
 
 use super::pin;
 
-/// No more moves than these are told apart among those that leave the same piles.
-const MOST_ALIKE: usize = 20;
+/// Among the moves that leave the same piles, so many are told apart: the first of these that reaches the one wanted.
+pub(super) const MOST_ALIKE: [usize; 4] = [20, 160, 1280, 10240];
 
-/// The moves that leave these piles. They differ in a memory, a score or an amount used. Heaps may
+/// Up to `most` moves that leave these piles. They differ in a memory, a score or an amount used. Heaps may
 /// come in any order, and empty ones may be left out. A move among heaps must be made in each heap that is `named`.
 pub(super) fn moves_to(
     core: &Core,
     from: &Position,
     piles: &[Int],
     named: &[usize],
+    most: usize,
     budget: &Budget,
 ) -> Result<Vec<Successor>> {
     let mut found = Vec::new();
@@ -26,7 +27,7 @@ pub(super) fn moves_to(
         }
         let Some(wanted) = replacement(core, from, index, piles) else { continue };
         for rule in core.moves.iter().filter(|rule| wanted.suits(rule)) {
-            for next in moves_of_part(core, rule, part, from, &wanted, budget)? {
+            for next in moves_of_part(core, rule, part, from, &wanted, most, budget)? {
                 let mut parts = from.parts.clone();
                 parts.remove(index);
                 parts.insert_many(index, next.position.parts);
@@ -37,7 +38,7 @@ pub(super) fn moves_to(
     if found.iter().any(|next| next.position.piles().eq(piles)) {
         found.retain(|next| next.position.piles().eq(piles));
     }
-    Ok(distinct(found))
+    Ok(distinct(found, most))
 }
 
 /// The first `most` different moves, or all if there are fewer.
@@ -66,10 +67,10 @@ pub(super) fn sample_into(
 }
 
 /// Keeps the first of the moves that come to the same.
-pub(super) fn distinct(moves: Vec<Successor>) -> Vec<Successor> {
+pub(super) fn distinct(moves: Vec<Successor>, most: usize) -> Vec<Successor> {
     let mut kept: Vec<Successor> = Vec::new();
     for next in moves {
-        if kept.len() < MOST_ALIKE && !kept.iter().any(|known| is_same(known, &next)) {
+        if kept.len() < most && !kept.iter().any(|known| is_same(known, &next)) {
             kept.push(next);
         }
     }
@@ -163,6 +164,7 @@ fn moves_of_part(
     part: &Part,
     from: &Position,
     wanted: &Wanted,
+    most: usize,
     budget: &Budget,
 ) -> Result<Vec<Successor>> {
     let alone = Position { parts: [part.clone()].into(), turn: from.turn };
@@ -171,7 +173,7 @@ fn moves_of_part(
         if all.iter().any(|(target, _)| matches!(target, Target::Memory(_))));
     let most = match rule.effect {
         Effect::Assign(_) if !sets_memory && rule.score.is_none() && rule.spends.is_none() => 1,
-        _ => MOST_ALIKE,
+        _ => most,
     };
     let mut found: Vec<Successor> = Vec::new();
     narrow.successors(&alone, budget, &mut |next| {

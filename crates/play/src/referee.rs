@@ -24,9 +24,10 @@ pub(super) fn meant(
         Some((text, pick)) => (text, Some(pick)),
         None => (text.as_str(), None),
     };
+    let most = most_alike(pick.and_then(|pick| pick.parse().ok()).unwrap_or(1));
     let (mut moves, mistake) = match typed::readings(core, from, text, budget) {
         Ok(readings) => {
-            let moves = legal_among(core, from, &readings, budget)?;
+            let moves = legal_among(core, from, &readings, most, budget)?;
             check_lone_number(core, from, &readings, &moves, caution, budget)?;
             (moves, why_not(core, from, text, &readings))
         }
@@ -71,12 +72,12 @@ fn check_lone_number(
         return Ok(());
     };
     let (number, total) = (&piles[0], |position: &Position| position.piles().sum::<Int>());
-    if !legal_among(core, from, amounts, budget)?.is_empty() {
+    if !legal_among(core, from, amounts, 1, budget)?.is_empty() {
         return Ok(());
     } else if caution == Caution::NearAmounts {
         let sample = legal::sample(core, from, MOST_DESCRIBED, budget)?;
         let amounts = sample.iter().chain([next]).map(|other| (total(&other.position) - total(from)).abs());
-        if amounts.max().is_some_and(|most| *number > &most + &most) {
+        if amounts.max().is_some_and(|most| number.is_zero() || *number > &most + &most) {
             return Ok(());
         }
     }
@@ -87,26 +88,36 @@ fn check_lone_number(
 /// A text that means this move and no other.
 pub(super) fn as_typed(core: &Core, from: &Position, next: &Successor, budget: &Budget) -> Result<String> {
     let piles: Vec<Int> = next.position.piles().cloned().collect();
-    let alike = legal::moves_to(core, from, &piles, &[], budget)?;
     let text = format!("to {}", next.position.to_value());
-    Ok(match alike.iter().position(|other| legal::is_same(other, next)) {
-        Some(place) if alike.len() > 1 => format!("{text} #{}", place + 1),
-        _ => text,
-    })
+    for most in legal::MOST_ALIKE {
+        let alike = legal::moves_to(core, from, &piles, &[], most, budget)?;
+        match alike.iter().position(|other| legal::is_same(other, next)) {
+            Some(_) if alike.len() == 1 => return Ok(text),
+            Some(place) if most_alike(place + 1) == most => return Ok(format!("{text} #{}", place + 1)),
+            _ => {}
+        }
+    }
+    Err(Fault::unknown(format!("too many moves lead {text} to tell them apart")))
+}
+
+/// How many alike moves are listed when the one with this number is picked.
+fn most_alike(pick: usize) -> usize {
+    legal::MOST_ALIKE.into_iter().find(|most| *most >= pick).unwrap_or(legal::MOST_ALIKE[0])
 }
 
 fn legal_among(
     core: &Core,
     from: &Position,
     readings: &[Reading],
+    most: usize,
     budget: &Budget,
 ) -> Result<Vec<Successor>> {
     let mut moves = Vec::new();
     for Reading { piles, changed, .. } in readings.iter().filter(|it| !it.piles.iter().any(Int::is_negative))
     {
-        moves.extend(legal::moves_to(core, from, piles, changed, budget)?);
+        moves.extend(legal::moves_to(core, from, piles, changed, most, budget)?);
     }
-    Ok(legal::distinct(moves))
+    Ok(legal::distinct(moves, most))
 }
 
 fn why_not(core: &Core, from: &Position, text: &str, readings: &[Reading]) -> String {

@@ -7,7 +7,7 @@ use pilewise_rules::{Core, Game, Int, Player, Position, Successor, parse_rules};
 
 use super::{Caution, legal, phrases, referee};
 
-const AWKWARD: [&str; 13] = [
+const AWKWARD: [&str; 14] = [
     "take k*k for k in 1..",
     "move n /= k for k in 2..40",
     "take 2^k for k in 0..",
@@ -21,6 +21,7 @@ const AWKWARD: [&str; 13] = [
     "leave i, j, n - i - j for i in 0..n - 1, j in 1..n - i - 1",
     "take k for k in 1..3 score k; take 2 score 7",
     "piles a, b, c; take 1..3 from a or c may split; take 1.. from b",
+    "move n -= 1 for k in 1..25 score k",
 ];
 
 fn all_moves(core: &Core, from: &Position, budget: &Budget) -> Vec<Successor> {
@@ -79,7 +80,7 @@ fn every_legal_move_can_be_typed_and_no_other() {
                 }
             }
             for _ in 0..20 {
-                for found in legal::moves_to(&core, &from, &piles(), &[], &budget).unwrap() {
+                for found in legal::moves_to(&core, &from, &piles(), &[], 20, &budget).unwrap() {
                     assert!(moves.contains(&found), "{text}: {found:?} from {from:?}");
                 }
             }

@@ -55,9 +55,7 @@ pub(super) fn readings(core: &Core, from: &Position, text: &str, budget: &Budget
                 let position = reader.position(text).ok().filter(|_| reader.piles.len() == 1);
                 let changed = [-only, only.clone()].map(|change| reader.anywhere(&change));
                 let amounts = changed.into_iter().flatten().filter(|_| only.is_positive());
-                Ok(amounts
-                    .chain(position.map(|it| Reading { is_lone_number: only.is_positive(), ..it }))
-                    .collect())
+                Ok(amounts.chain(position.map(|it| Reading { is_lone_number: true, ..it })).collect())
             }
             _ => Ok(vec![reader.position(text)?]),
         },
@@ -103,6 +101,13 @@ impl Reader<'_> {
             return Ok(Evaluator::new(self.budget).numbers(&[nested])?.into_vec());
         }
         let text = text.trim().replace(" and ", ",");
+        let is_thousands =
+            |group: &str| group.len() == 3 && group.starts_with('0') && group.parse::<u8>().is_ok();
+        if text.split([',', ' ', ')', ']']).skip(1).any(is_thousands) {
+            return Err(unclear(format!(
+                "`{text}` could be one number or several: write one with no gaps, as in 1000"
+            )));
+        }
         let in_brackets = |(open, close)| text.strip_prefix(open)?.strip_suffix(close);
         let inner = [('(', ')'), ('[', ']')].into_iter().find_map(in_brackets).unwrap_or(&text);
         if inner.contains(',') {

@@ -13,7 +13,14 @@ pub fn of(setup: &Setup) -> Value {
         let place = span.and_then(|span| in_utf16(text, span.start as usize..span.end as usize));
         json!({ "severity": "warning", "message": message, "notes": help.as_slice(), "inRules": place })
     };
-    let error = setup.game().and_then(|game| game.check()).err().map(|error| of_error(&error, text, ""));
+    let error = setup.game().and_then(|game| game.check()).err().map(|error| {
+        let mut problem = of_error(&error, text, "");
+        // Its help is for a question, as which a value is read.
+        if error.place_in_question().is_some() {
+            problem["notes"] = json!(["this is in the field of a param, not in the rules"]);
+        }
+        problem
+    });
     let warnings = rules.iter().flat_map(|rules| &rules.warnings).map(warning);
     json!({
         "isValid": error.is_none(),

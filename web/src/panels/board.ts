@@ -21,7 +21,14 @@ export class Board {
   private readonly history = new Slot("#history");
   private readonly splitting = find("#tap-splits", HTMLInputElement);
 
+  /** How often picked stones were put back. */
+  private unpickings = 0;
+
   constructor(private readonly listener: Listener) {}
+
+  unpick(): void {
+    if (this.piles.element.querySelector(".picked, .cut")) this.unpickings++;
+  }
 
   clear(standing: Standing, failure?: [source: unknown, draw: () => Node]): void {
     if (failure) this.piles.show([failure[0]], () => [failure[1]()]);
@@ -34,7 +41,7 @@ export class Board {
     const { propose, enter } = this.listener;
     const hadFocus = this.choices.element.contains(document.activeElement);
     find("#tapping", HTMLElement).hidden = !shape.splits || match.result !== null;
-    this.piles.show([match], () => [
+    this.piles.show([match, this.unpickings], () => [
       ...drawPiles(match.piles, () => shape.splits && this.splitting.checked, propose),
       ...remarks(match),
     ]);

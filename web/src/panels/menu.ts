@@ -17,7 +17,10 @@ export class Menu {
   constructor() {
     this.select.addEventListener("change", () => {
       const { state } = store;
-      const own = this.nameOf(state) === OWN ? { ...state, doubt: null, own: null } : state.own;
+      const own =
+        this.nameOf(state) === OWN
+          ? { ...state, doubt: state.doubt === "unchecked" ? state.doubt : null, own: null }
+          : state.own;
       const picked = this.games.get(this.select.value);
       store.open(picked ? { ...picked, own } : (own ?? freshState({})));
     });
@@ -31,10 +34,7 @@ export class Menu {
       );
       const examples = EXAMPLES.map(({ title, game, question, anyHeaps }): [string, State] => {
         const state = freshState({ rules: listed.get(game)?.rules ?? game, question });
-        return [
-          title,
-          anyHeaps ? { ...state, settings: { ...USUAL, layout: "heaps", heaps: "any" } } : state,
-        ];
+        return [title, anyHeaps ? { ...state, settings: { heaps: { ...USUAL, heaps: "any" } } } : state];
       });
       this.games = new Map([...examples, ...listed]);
       return [new Option("your own", OWN), group("Examples", examples), group("Catalogue", [...listed])];

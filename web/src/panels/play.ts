@@ -1,7 +1,7 @@
 // A game against the solver. The state has its moves, so that neither a stopped worker nor a reload loses any.
 
 import { Derived } from "../derived";
-import { fill, find, make, on, onSubmit, problemBox, prose } from "../dom";
+import { basisLine, fill, find, make, on, onSubmit, problemBox, prose } from "../dom";
 import { Engine, type Request } from "../engine";
 import { samplePiles } from "../examples";
 import type { Action, Match, Outcome, Problem } from "../protocol";
@@ -10,10 +10,9 @@ import { meaningOf, type Game, type Settings } from "../state";
 import { Status } from "../status";
 import { store } from "../store";
 import { Board } from "./board";
+import { guardAgainstRepeats } from "./repeats";
 
 const SECONDS = 60;
-/** The second tap of a double tap comes within this time. */
-const DOUBLE_TAP_MS = 500;
 /** Each is a button, and can be typed. */
 const WORDS: Record<string, Action> = { hint: "hint", why: { why: null }, undo: "undo" };
 
@@ -25,7 +24,6 @@ export class PlayPanel {
       this.type({ typedMove });
     },
     enter: (move) => {
-      this.ignoreSecondTap();
       this.act({ enter: move });
     },
   });
@@ -37,19 +35,22 @@ export class PlayPanel {
   private shown: Match | undefined;
   /** The reply to the user's last action, and the request for the game that it belongs to. */
   private reply: { about: string; outcome: Outcome<Match> } | undefined;
-  private isBusy = false;
+  private attempts = 0;
 
   constructor() {
+    guardAgainstRepeats(find("#play", HTMLElement), find("#choices", HTMLElement));
     onSubmit("#start-form", () => {
       this.begin(this.from.value);
     });
     on("#second", "change", () => {
-      this.begin(this.from.value);
+      this.type({ tickedSecond: this.second.checked });
+      if (!hasMoved(this.shown)) this.begin(this.from.value);
     });
     on("#start", "input", () => {
       this.type({ typedFrom: this.from.value });
     });
     on("#move", "input", () => {
+      this.board.unpick();
       this.type({ typedMove: this.move.value });
     });
     onSubmit("#move-form", () => {
@@ -75,7 +76,9 @@ export class PlayPanel {
     const reply = this.reply && this.reply.about === JSON.stringify(request) ? this.reply.outcome : undefined;
     this.advice.show([reply], () => {
       if (reply?.problem) return [problemBox(reply.problem, store.state.rules)];
-      return reply?.value.advice ? [make("p", "note", ...prose(reply.value.advice))] : [];
+      if (!reply?.value.advice) return [];
+      const { advice, basis } = reply.value;
+      return [make("p", "note", ...prose(advice)), ...(basis === "conjectured" ? [basisLine(basis)] : [])];
     });
     return [problem, reply?.problem];
   }
@@ -89,48 +92,44 @@ export class PlayPanel {
     const { shape, settings } = game;
     fill(this.from, settings.typedFrom ?? startOf(game));
     fill(this.move, settings.typedMove);
-    if (!this.isBusy) this.second.checked = settings.second && !shape.onePlayer;
+    this.second.checked = (settings.tickedSecond ?? settings.second) && !shape.onePlayer;
     find("#second-label", HTMLElement).hidden = shape.onePlayer;
     // Unlike `disabled`, this lets a button keep the focus.
-    const hasMoved = match?.moves.some((move) => move.startsWith("You"));
     find("#hint", HTMLElement).ariaDisabled = String(match?.result !== null);
-    for (const selector of ["#why", "#undo"]) find(selector, HTMLElement).ariaDisabled = String(!hasMoved);
+    for (const selector of ["#why", "#undo"])
+      find(selector, HTMLElement).ariaDisabled = String(!hasMoved(match));
   }
 
   private type(changes: Partial<Settings>): void {
     if (this.game) store.set(this.game, changes, "typed");
   }
 
-  /** New buttons take the place of the one that was tapped. */
-  private ignoreSecondTap(): void {
-    const { classList } = find("#play", HTMLElement);
-    classList.add("settling");
-    setTimeout(() => {
-      classList.remove("settling");
-    }, DOUBLE_TAP_MS);
-  }
-
   /** A move, or one of the words that `pilewise play` knows. */
   private obey(line: string): void {
     const [word, judged] = [line.toLowerCase(), /^why\s+(.*)/is.exec(line)?.[1]];
     const action = judged ? { why: judged } : Object.entries(WORDS).find(([known]) => known === word)?.[1];
-    if (action) this.act(action, { typedMove: "" });
+    if (action) this.act(action, "typed");
     else if (["help", "?", "moves"].includes(word)) {
       find("#move-help", HTMLDetailsElement).open = true;
       this.type({ typedMove: "" });
     } else if (line) this.act({ enter: line });
   }
 
-  private act(action: Action, changes: Partial<Settings> = {}): void {
+  private act(action: Action, how?: "typed"): void {
     const { game, shown } = this;
-    if (!game || !shown || this.isBusy) return;
+    if (!game || !shown || this.attempts > 0) return;
     const request = requestFor(game);
-    void this.attempt(game, { ...request, task: { ...request.task, record: shown.record, action } }, changes);
+    void this.attempt(
+      game,
+      { ...request, task: { ...request.task, record: shown.record, action } },
+      {},
+      how === "typed",
+    );
   }
 
   private begin(from: string): void {
     if (!this.game) return;
-    const changes = { from: from.trim(), second: this.second.checked, match: null, typedFrom: null };
+    const changes = { from: from.trim(), second: this.second.checked, match: null };
     void this.attempt(
       this.game,
       requestFor({ ...this.game, settings: { ...this.game.settings, ...changes } }),
@@ -139,11 +138,16 @@ export class PlayPanel {
   }
 
   /** The state changes only if the solver accepts the request, so a typo costs nothing. */
-  private async attempt(game: Game, request: Request<"play">, changes: Partial<Settings>): Promise<void> {
+  private async attempt(
+    game: Game,
+    request: Request<"play">,
+    changes: Partial<Settings>,
+    isTyped = false,
+  ): Promise<void> {
     const [about, wasPending] = [JSON.stringify(requestFor(game)), !this.shown];
-    this.isBusy = true;
+    this.attempts++;
     const outcome = await this.engine.run("play", request);
-    this.isBusy = false;
+    this.attempts--;
     store.redraw();
     if (!outcome || !this.game || about !== JSON.stringify(requestFor(this.game))) return;
     this.reply = { about, outcome };
@@ -151,18 +155,30 @@ export class PlayPanel {
       if (wasPending) this.match.retry();
       return;
     }
+    // What was typed while the solver worked stays.
+    const [before, now] = [game.settings, this.game.settings];
+    const spent = now.typedMove === before.typedMove ? { typedMove: "" } : {};
     // Advice leaves the game, and the stones that are picked, as they are.
     if (request.task.action && outcome.value.record.length === request.task.record.length) {
-      store.set(game, changes);
+      if (isTyped) store.set(game, spent);
       return;
     }
-    const match = { meaning: meaningOf(game.setup), record: outcome.value.record };
-    const settings = { ...this.game.settings, ...changes, match, typedMove: "" };
+    const settings = {
+      ...now,
+      ...changes,
+      ...spent,
+      match: { meaning: meaningOf(game.setup), record: outcome.value.record },
+    };
+    if (!request.task.action && now.typedFrom === before.typedFrom) settings.typedFrom = null;
     const next = requestFor({ ...game, settings });
     this.reply.about = JSON.stringify(next);
     this.match.assume(next, outcome);
     store.set(game, settings);
   }
+}
+
+function hasMoved(match: Match | undefined): boolean {
+  return match?.moves.some((move) => move.startsWith("You")) ?? false;
 }
 
 function startOf({ shape, settings }: Game): string {

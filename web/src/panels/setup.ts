@@ -27,6 +27,7 @@ export class SetupControls {
   draw(shape: Shape | null | undefined): void {
     if (shape !== undefined) {
       const [params, players] = [shape?.params ?? [], shape?.players];
+      followDefaults(params);
       this.params.show([JSON.stringify(params)], () => {
         const rows = params.map(paramRow);
         this.rows = rows.map(({ draw }) => draw);
@@ -41,6 +42,18 @@ export class SetupControls {
     fill(this.starter, store.state.starter);
     this.guess.checked = store.state.guess;
   }
+}
+
+/** To edit a default in the rules is to set the param, so a value from its field then gives way. */
+function followDefaults(declared: Param[]): void {
+  const [usual, before] = [
+    new Map(declared.map(({ name, usual }) => [name, usual])),
+    new Map(store.state.defaults),
+  ];
+  const now = (name: string) => usual.get(name) ?? before.get(name) ?? "";
+  const params = store.state.params.filter(([name]) => (before.get(name) ?? now(name)) === now(name));
+  const defaults = params.map(([name]): [string, string] => [name, now(name)]);
+  if (JSON.stringify(defaults) !== JSON.stringify(store.state.defaults)) store.change({ params, defaults });
 }
 
 /** A field, with steps where it holds a number, and a way back to the default of the rules. */

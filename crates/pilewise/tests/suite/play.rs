@@ -80,6 +80,8 @@ fn an_illegal_or_unclear_move_is_explained_and_changes_nothing() {
         ("take 1 or 4", "10", "3", "take 4, leaving 6"),
         ("take 1 or 4", "3", "take 4", "can't go below 0"),
         ("take 1 or 4", "5", "4", "`to 4` to take 1"),
+        ("take 1..", "5000", "1,000", "could be one number or several"),
+        ("take 1..", "5000", "to 1 000", "could be one number or several"),
         ("take 1..3", "7", "4", "if you mean to take 3, leaving 4, type `to 4`"),
         ("take 1..", "(3, 4, 5)", "take 1 from all", "a move is made in one heap"),
         ("take 1..", "(3, 4, 5)", "take 1 from 4, take 1 from 5", "a move is made in one heap"),
