@@ -146,9 +146,15 @@ mod tests {
             ("take a prime", json!({ "place": [5, 17], "replacement": "take primes" })),
             ("take sqares", json!({ "place": [10, 16], "replacement": "squares" })),
         ] {
-            let request = json!({ "setup": { "rules": format!("# 🪨\n{line}") }, "task": { "outline": {} } });
-            let reply: Value = serde_json::from_str(&Workbench::new().handle(&request.to_string())).unwrap();
-            assert_eq!(reply.pointer("/value/marks/0/fix"), Some(&fix), "{reply}");
+            for (task, path) in [
+                (json!({ "outline": {} }), "/value/marks/0/fix"),
+                (json!({ "explain": { "heaps": "" } }), "/problem/fix"),
+            ] {
+                let request = json!({ "setup": { "rules": format!("# 🪨\n{line}") }, "task": task });
+                let reply: Value =
+                    serde_json::from_str(&Workbench::new().handle(&request.to_string())).unwrap();
+                assert_eq!(reply.pointer(path), Some(&fix), "{reply}");
+            }
         }
     }
 }

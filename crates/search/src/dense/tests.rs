@@ -34,33 +34,45 @@ fn reaches<V: Measured>(
     )
 }
 
-/// Fills the table in two sizes. Gives whether it suits the rules, and has a value wherever search does.
+/// How many values of search a table has, and how many it lacks.
+#[derive(Default)]
+struct Coverage {
+    matched: usize,
+    lacking: usize,
+}
+
+/// Whether the table suits the rules, and has a value wherever search does.
 fn agrees<V: Measured>(text: &str, corner: &[i64], kind: Kind<V>) -> bool {
+    compare(text, corner, kind).is_some_and(|coverage| coverage.lacking == 0)
+}
+
+/// Fills the table in two sizes, and asserts that its values are right. Gives nothing unless it suits the rules.
+fn compare<V: Measured>(text: &str, corner: &[i64], kind: Kind<V>) -> Option<Coverage> {
     let budget = Budget::ample();
     let core = core(text, &budget).unwrap();
     let (generator, meter) = (&mut Generator::new(&core, &budget).unwrap(), &mut budget.meter());
-    let Some(mut shelf) = kind(generator, corner.len()) else { return false };
+    let mut shelf = kind(generator, corner.len())?;
     for high in [&[&[corner[0] / 2], &corner[1..]].concat(), corner] {
         if !reaches(&mut shelf, &Asked { low: &vec![0; high.len()], high, key: None }, generator, &budget) {
-            return false;
+            return None;
         }
     }
     let (mut space, mut memo) =
         (Space::of_parts(&budget).unwrap(), Memo::new(V::blank(&core), &budget).unwrap());
-    let (mut rng, mut key, mut is_whole) = (Rng::with_seed(3), Vec::new(), true);
+    let (mut rng, mut key, mut coverage) = (Rng::with_seed(3), Vec::new(), Coverage::default());
     for turn in [Player::First, Player::Second, Player::First, Player::Second] {
         let (&last, outer) = corner.split_last().unwrap();
         let mut columns: Vec<Vec<i64>> =
             outer.iter().map(|most| vec![rng.i64(0..=*most); last as usize + 1]).collect();
         columns.push((0..=last).collect());
         let mut gathered = vec![0; last as usize + 1];
-        let Some(table) = shelf.table() else { return false };
+        let table = shelf.table()?;
         let is_gathered =
             table.gather(&columns.iter().map(Vec::as_slice).collect::<Vec<_>>(), turn, &mut gathered);
         let (skipped, mut bits) = (rng.usize(..=last as usize), Vec::new());
         let first: Vec<i64> = columns.iter().map(|column| column[skipped]).collect();
         let stripe = Stripe { first: &first, pile: outer.len(), count: gathered.len() - skipped, turn };
-        if V::MAY_DECIDE && is_gathered && table.wins_along(&stripe, &mut bits) {
+        if V::MAY_DECIDE && table.wins_along(&stripe, &mut bits) {
             let lanes = (0..64 * bits.len()).map(|lane| (bits[lane / 64] >> (lane % 64) & 1) as i64);
             assert!(
                 lanes.eq(gathered[skipped..].iter().copied().chain([0; 63]).take(64 * bits.len())),
@@ -78,14 +90,15 @@ fn agrees<V: Measured>(text: &str, corner: &[i64], kind: Kind<V>) -> bool {
                     &budget,
                 )
             {
-                return false;
+                return None;
             }
             let found = shelf.value(&key, &piles, meter).unwrap().unwrap();
             let root = space.node(&key, turn, generator, meter).unwrap();
             let expected =
                 V::solve(&mut memo, root, &mut space, generator, &mut budget.with_work(1 << 26).meter());
             let expected: Option<i64> = expected.ok().and_then(Result::ok).map(Into::into);
-            is_whole &= found != V::UNKNOWN || expected.is_none();
+            coverage.matched += usize::from(found != V::UNKNOWN);
+            coverage.lacking += usize::from(found == V::UNKNOWN && expected.is_some());
             assert!(found == V::UNKNOWN || Some(found.into()) == expected, "{text} at {key:?}");
             assert!(!is_gathered || Some(gathered) == expected, "{text} at {key:?}");
             if expected.is_none() {
@@ -93,7 +106,7 @@ fn agrees<V: Measured>(text: &str, corner: &[i64], kind: Kind<V>) -> bool {
             }
         }
     }
-    is_whole
+    Some(coverage)
 }
 
 /// Most of the games must suit the table, or the test would show nothing.
@@ -113,6 +126,11 @@ fn sweep(generator: &Generator, _: usize) -> Option<Shelf<Outcomes>> {
 
 fn rays<V: Measured>(generator: &Generator, _: usize) -> Option<Shelf<V>> {
     is_uniform(&generator.core).then(|| shortcut(RayTable::new(V::blank(&generator.core))))
+}
+
+fn compiled<V: Measured>(generator: &Generator, piles: usize) -> Option<Shelf<V>> {
+    let table = GeneralTable::new(V::blank(&generator.core), piles, Backend::Fastest, generator);
+    Some(Shelf::new(Vec::new(), table))
 }
 
 /// Each kind of code gets its share of the games.
@@ -241,6 +259,31 @@ fn general_tables_agree_with_search_where_piles_shrink() {
 }
 
 #[test]
+fn general_tables_agree_with_search_on_guarded_divisors() {
+    for guard in ["d > 0", "d < a", "1 < d < a", "3*d <= a + 2 and 2*d >= 5", "d == 2", "a - 7 > d"] {
+        let text = format!("pile a; move a -= d for d in divisors(a) if {guard}");
+        assert!(agrees::<Mex>(&text, &[5000], compiled), "{text}");
+        assert!(agrees::<Lengths>(&format!("{text}; last loses"), &[300], compiled), "{text}");
+        assert!(agrees::<Best>(&format!("{text}; maximize a"), &[300], compiled), "{text}");
+    }
+}
+
+#[test]
+fn tables_give_no_wrong_value_where_scores_outgrow_a_word() {
+    let cases: [(_, Kind<Best>); 3] = [(ONE_PILE, rays), (ONE_PILE, compiled), (UNEVEN, general)];
+    for (moves, kind) in cases {
+        // Somewhere in this range each table stops taking the game.
+        let texts = (40..=60).map(|power| {
+            let scored = format!("move a -= k for k in 1..30 score k*2^{power}");
+            rules(&mut Rng::with_seed(power), 1, moves, &[&scored])
+        });
+        let matched: usize =
+            texts.filter_map(|text| compare(&text, &[250], kind)).map(|coverage| coverage.matched).sum();
+        assert!(matched > 0, "no value was compared for {moves:?}");
+    }
+}
+
+#[test]
 fn general_tables_agree_with_search_in_races() {
     let moves = [
         "add 1..# to A if A < 150",
@@ -292,10 +335,6 @@ fn positions_that_only_end_a_race_take_no_memory() {
 #[test]
 fn general_tables_agree_with_search_where_long_fans_give_way_to_short_ones() {
     let text = "pile a; take 1..a if a % 1500 < 1100; take 1, 3 if a % 7 > 0";
-    let compiled: Kind<Mex> = |generator, piles| {
-        let table = GeneralTable::new(Mex::blank(&generator.core), piles, Backend::Fastest, generator);
-        Some(Shelf::new(Vec::new(), table))
-    };
     assert!(agrees::<Mex>(text, &[3200], compiled));
 }
 
