@@ -30,7 +30,7 @@ pub(super) struct Fans<V> {
     witness: usize,
     key: Vec<i64>,
     pub has_blind: bool,
-    /// The moves of all the cells so far.
+    /// The moves of all the cells since this was last reset.
     pub moves: u64,
 }
 

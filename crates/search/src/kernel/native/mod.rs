@@ -1,4 +1,4 @@
-//! A program as x86-64 code. It takes some tens of microseconds to make, so even small tables get it.
+//! A program as x86-64 code. It takes some tens of microseconds to make.
 #![expect(
     unsafe_code,
     reason = "running the code that was made; it is about ten times as fast as the interpreter"
