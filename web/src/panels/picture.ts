@@ -84,7 +84,8 @@ export class PicturePanel {
     return [outcome?.problem, this.inspector.draw(view, standing === "checking" || (!!request && !outcome))];
   }
 
-  private drawControls({ shape, settings }: Game): void {
+  private drawControls(game: Game): void {
+    const { shape, settings } = game;
     // The usual range is known only once it is drawn, and must not overwrite what is being typed.
     if (settings.to !== null) fill(this.to, settings.to);
     else if (this.shown ?? document.activeElement !== this.to)
@@ -100,7 +101,7 @@ export class PicturePanel {
       }),
     );
     this.sliceFields().forEach((field, at) => {
-      fill(field, settings.rest[at] ?? (shape.piles ? "0" : ""));
+      fill(field, fixedSize(game, at));
     });
   }
 
@@ -122,12 +123,18 @@ function fixedPiles({ piles }: Shape): string[] {
   return piles?.slice(2) ?? ["third pile"];
 }
 
+/** What the field of such a pile holds. */
+function fixedSize({ shape, settings }: Game, at: number): string {
+  return settings.rest[at] ?? (shape.piles ? "0" : "");
+}
+
 /** What to draw, or else what is wrong with the controls. */
-function sightOf({ shape, settings }: Game, width: number): Sight | string {
+function sightOf(game: Game, width: number): Sight | string {
+  const { shape, settings } = game;
   const read = (text: string) => (text.trim() ? Number(text) : NaN);
   const isSize = (size: number) => Number.isInteger(size) && size >= 0 && size <= MOST_TO;
   const to = settings.to === null ? usualTo(shape) : read(settings.to);
-  const texts = fixedPiles(shape).map((_, at) => settings.rest[at] ?? (shape.piles ? "0" : ""));
+  const texts = fixedPiles(shape).map((_, at) => fixedSize(game, at));
   const rest = texts.filter((text) => shape.piles ?? text).map(read);
   const range = `a whole number from 0 to ${MOST_TO.toLocaleString("en")}`;
   if (!isSize(to)) return `“Up to” must be ${range}`;

@@ -1,5 +1,7 @@
 //! A box of keys, laid out so that the index of a cell is linear in its key.
 
+use std::borrow::Borrow;
+
 use super::CELLS_PER_WORD;
 
 /// Rows of at least this many cells start at a word, so that threads can share them out.
@@ -53,8 +55,8 @@ impl Course {
     }
 }
 
-fn weighted(weights: &[i64], key: impl IntoIterator<Item = i64>) -> i128 {
-    weights.iter().zip(key).map(|(&weight, word)| i128::from(weight) * i128::from(word)).sum()
+pub(crate) fn dot(weights: &[i64], key: impl IntoIterator<Item: Borrow<i64>>) -> i128 {
+    weights.iter().zip(key).map(|(&weight, word)| i128::from(weight) * i128::from(*word.borrow())).sum()
 }
 
 /// The corner of a box with the least weighted sum.
@@ -74,7 +76,7 @@ impl Frame {
         let sizes =
             || low.iter().zip(&high).map(|(low, high)| low.saturating_abs().max(high.saturating_abs()));
         let is_modest = |weights: &[i64]| {
-            weighted(&Vec::from_iter(weights.iter().map(|weight| weight.abs())), sizes()) <= MOST_SIZE
+            dot(&Vec::from_iter(weights.iter().map(|weight| weight.abs())), sizes()) <= MOST_SIZE
         };
         if !is_modest(&vec![1; width]) || !ceilings.iter().all(|(weights, _)| is_modest(weights)) {
             return None;
@@ -94,13 +96,13 @@ impl Frame {
         }
         if let Some(level) = &order.level {
             let derived = (0..width).find(|word| order.words.iter().all(|(other, _)| other != word))?;
-            let least = weighted(level, lowest_corner(level, &low, &high)) as i64;
+            let least = dot(level, lowest_corner(level, &low, &high)) as i64;
             let most = ceilings.iter().find(|(weights, _)| weights == level)?.1;
             // The derived word makes up for the others, so that a step along them keeps the level.
             for (.., step) in &mut coordinates {
-                step[derived] = -level[derived] * weighted(level, step.iter().copied()) as i64;
+                step[derived] = -level[derived] * dot(level, step.iter().copied()) as i64;
             }
-            origin[derived] += level[derived] * (least - weighted(level, origin.iter().copied()) as i64);
+            origin[derived] += level[derived] * (least - dot(level, origin.iter().copied()) as i64);
             coordinates.insert(0, (level.clone(), most - least + 1, unit(derived, level[derived])));
         }
         let (mut axes, mut weights, mut stride) = (Vec::new(), vec![0_i64; width], 1_usize);
@@ -138,14 +140,14 @@ impl Frame {
             index =
                 index.wrapping_add(self.weights[place].wrapping_mul(word.wrapping_sub(self.origin[place])));
         }
-        let is_under = |(weights, most): &(Vec<i64>, i64)| weighted(weights, key.clone()) <= (*most).into();
+        let is_under = |(weights, most): &(Vec<i64>, i64)| dot(weights, key.clone()) <= (*most).into();
         (is_inside && self.ceilings.iter().all(is_under)).then_some(index as usize)
     }
 
     /// How far the index moves when the key does, in wrapping arithmetic.
     #[inline]
     pub fn offset(&self, change: &[i64]) -> usize {
-        weighted(&self.weights, change.iter().copied()) as usize
+        dot(&self.weights, change.iter().copied()) as usize
     }
 
     /// An index after that of each key of a box, if all of them have cells.

@@ -27,7 +27,7 @@ use pilewise_budget::{Budget, Lease, Meter, Stop};
 use self::browser::Native;
 use self::calls::{Context, Factoring};
 pub(crate) use self::cells::{BLIND, CELLS_PER_WORD, Cells, Coding, Quantity};
-pub(crate) use self::frame::{Course, Frame, Order};
+pub(crate) use self::frame::{Course, Frame, Order, dot};
 use self::interpret::Interpreter;
 #[cfg(target_arch = "x86_64")]
 use self::native::Native;

@@ -1,7 +1,7 @@
 //! An order of keys in which each of a sample of moves goes back. A move is given by what it adds to the key.
 
-use crate::dense::weights::{Vector, dot, find_weights};
-use crate::kernel::{Course, Order};
+use crate::dense::weights::{Vector, find_weights};
+use crate::kernel::{Course, Order, dot};
 use crate::machine::KeyLayout;
 
 /// Word by word if that will do, and else after a weighted sum of the piles.
@@ -22,9 +22,9 @@ pub(super) fn find(changes: &[&[i64]], layout: KeyLayout, width: usize) -> Optio
             .flatten()
             .map(move |weights| on_piles(weights.iter().map(|weight| sign * weight), layout))
     };
-    let falling = |level: &Vec<i64>| changes.iter().all(|change| dot(level, change) <= 0);
+    let falling = |level: &Vec<i64>| changes.iter().all(|change| dot(level, *change) <= 0);
     with_sign(1).chain(with_sign(-1)).filter(falling).find_map(|level| {
-        let within = Vec::from_iter(changes.iter().copied().filter(|change| dot(&level, change) == 0));
+        let within = Vec::from_iter(changes.iter().copied().filter(|change| dot(&level, *change) == 0));
         let mut derived = (layout.piles..width).filter(|&pile| level[pile].abs() == 1);
         let words = derived
             .find_map(|pile| word_by_word(within.clone(), words().filter(|word| *word != pile).collect()))?;
@@ -36,7 +36,7 @@ pub(super) fn find(changes: &[&[i64]], layout: KeyLayout, width: usize) -> Optio
 pub(super) fn conserved_total(changes: &[&[i64]], layout: KeyLayout, width: usize) -> Option<Vec<i64>> {
     let total = on_piles((layout.piles..width).map(|_| 1), layout);
     let passes = changes.iter().any(|change| change[layout.piles..].iter().any(|pile| *pile > 0));
-    (passes && changes.iter().all(|change| dot(&total, change) <= 0)).then_some(total)
+    (passes && changes.iter().all(|change| dot(&total, *change) <= 0)).then_some(total)
 }
 
 fn on_piles(weights: impl Iterator<Item = i64>, layout: KeyLayout) -> Vec<i64> {

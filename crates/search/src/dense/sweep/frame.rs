@@ -5,7 +5,8 @@
 
 use pilewise_budget::Stop;
 
-use crate::dense::weights::{Vector, dot};
+use crate::dense::weights::Vector;
+use crate::kernel::dot;
 
 #[derive(Default)]
 pub(super) struct Frame {

@@ -13,9 +13,10 @@ use pilewise_rules::{Last, Player, Result};
 use self::board::Board;
 use self::frame::Frame;
 use super::losses::{Survey, shrinks};
-use super::weights::{Vector, dot, find_weights};
+use super::weights::{Vector, find_weights};
 use super::{Lookup, Price, Shortcut};
 use crate::Stripe;
+use crate::kernel::dot;
 use crate::machine::Generator;
 use crate::valuation::{Outcomes, Valuation};
 
